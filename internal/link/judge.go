@@ -1,0 +1,104 @@
+package link
+
+import (
+	"slices"
+	"time"
+
+	"linkward/internal/audit"
+	"linkward/internal/evidence"
+)
+
+// RuleUnchecked is the rule of the warning on a link whose checks did not answer in time.
+const RuleUnchecked = "unchecked"
+
+// maxEvidence bounds a restriction against a destination that shows something new at every scan.
+const maxEvidence = 32
+
+// Judgement is the outcome of scanning the link's current revision.
+type Judgement struct {
+	Findings evidence.Findings
+	// Verdict is the policy's conclusion from the findings' uncleared signals.
+	Verdict evidence.Verdict
+	// Withdrawn holds the ids of restrictions whose evidence its own sources no longer support.
+	Withdrawn []int64
+	// Overdue is set when the link has waited long enough for checks that fail.
+	Overdue bool
+}
+
+// Judge applies a scan. Incomplete findings can restrict a link but never make it active, and they
+// leave a link that has a verdict as it is.
+func (l *Link) Judge(at time.Time, judgement Judgement) {
+	wasJudged, complete := l.Revision.Judged, judgement.Findings.Complete()
+	l.Revision.Findings, l.Unsaved.Revision = judgement.Findings, true
+
+	lifted := l.lift(at, func(r Restriction) bool {
+		withdrawn := slices.Contains(judgement.Withdrawn, r.ID)
+		return r.Source == FromScanner && (withdrawn || complete && r.Rule == RuleUnchecked)
+	})
+	verdict := judgement.Verdict
+	added := l.uphold(at, verdict)
+
+	if !wasJudged && !complete && judgement.Overdue {
+		unchecked := uncheckedVerdict(verdict.PolicyHash)
+		l.uphold(at, unchecked)
+		if !added {
+			verdict = unchecked
+		}
+	}
+	l.Revision.Judged = wasJudged || complete || judgement.Overdue
+
+	if added || len(lifted) > 0 || l.Revision.Judged != wasJudged {
+		l.record(judgedEvent(at, verdict, judgement.Findings.Checks, lifted))
+	}
+}
+
+// uphold restricts the link as the verdict says, and reports whether that took a new restriction.
+// A rule has one restriction, which gathers its evidence from scan to scan.
+func (l *Link) uphold(at time.Time, verdict evidence.Verdict) (added bool) {
+	if verdict.Severity == evidence.Clean {
+		return false
+	}
+	index := slices.IndexFunc(l.Restrictions, func(r Restriction) bool {
+		return r.Source == FromScanner && r.Rule == verdict.Rule && r.Severity == verdict.Severity
+	})
+	if index < 0 {
+		l.restrict(Restriction{Source: FromScanner, Verdict: verdict, CreatedAt: at})
+		return true
+	}
+	standing := &l.Restrictions[index]
+	merged := mergeSignals(standing.Evidence, verdict.Evidence)
+	if len(merged) > len(standing.Evidence) && len(merged) <= maxEvidence {
+		standing.Evidence = merged
+		l.Unsaved.Restrictions = append(l.Unsaved.Restrictions, *standing)
+	}
+	return false
+}
+
+func uncheckedVerdict(policyHash string) evidence.Verdict {
+	return evidence.Verdict{
+		Severity:   evidence.Suspicious,
+		Category:   evidence.Other,
+		Reason:     "The destination could not be checked.",
+		Rule:       RuleUnchecked,
+		PolicyHash: policyHash,
+	}
+}
+
+func judgedEvent(at time.Time, verdict evidence.Verdict, checks []string, lifted []Restriction) audit.Event {
+	event := audit.Event{
+		Act:        audit.Act{Actor: audit.Actor{Kind: audit.ByScanner}, At: at, Reason: verdict.Reason},
+		Action:     ActionJudged,
+		Category:   verdict.Category,
+		Rule:       verdict.Rule,
+		PolicyHash: verdict.PolicyHash,
+		Checks:     checks,
+		Evidence:   verdict.Evidence,
+	}
+	if verdict.Severity == evidence.Clean && len(lifted) > 0 {
+		event.Reason = "The grounds for an earlier restriction no longer hold."
+		for _, restriction := range lifted {
+			event.Evidence = mergeSignals(event.Evidence, restriction.Evidence)
+		}
+	}
+	return event
+}

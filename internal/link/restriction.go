@@ -1,0 +1,123 @@
+package link
+
+import (
+	"slices"
+	"time"
+
+	"linkward/internal/audit"
+	"linkward/internal/evidence"
+)
+
+// Source is the kind of decision behind a restriction.
+type Source string
+
+// The sources of restrictions.
+const (
+	FromScanner   Source = "scanner"
+	FromModerator Source = "moderator"
+)
+
+// Restriction is one reason why a link is warned of or disabled. Several may overlap, and each is
+// lifted apart. Its JSON names are its columns.
+type Restriction struct {
+	// ID is zero until the restriction has been stored and read again.
+	ID     int64  `json:"id,omitempty"`
+	Source Source `json:"source"`
+	evidence.Verdict
+	Revision  int32     `json:"revision"`
+	ActorID   int64     `json:"actor_id,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	LiftedAt  time.Time `json:"lifted_at,omitzero"`
+}
+
+// WorstRestriction returns the restriction that decides the status: the most severe and, among
+// equals, the latest.
+func (l *Link) WorstRestriction() (worst Restriction, found bool) {
+	for _, restriction := range l.Restrictions {
+		if !worst.Severity.Exceeds(restriction.Severity) {
+			worst, found = restriction, true
+		}
+	}
+	return worst, found
+}
+
+// Disable is a moderator's decision that the link is harmful.
+func (l *Link) Disable(act audit.Act, category evidence.Category) {
+	l.decide(act, ActionDisabled, evidence.Harmful, category)
+}
+
+// Warn is a moderator's decision that visitors should be warned. It replaces what stood before.
+func (l *Link) Warn(act audit.Act, category evidence.Category) {
+	l.overrule(act.At)
+	l.decide(act, ActionWarned, evidence.Suspicious, category)
+}
+
+// Restore is a moderator's decision that the current destination is clean.
+func (l *Link) Restore(act audit.Act) {
+	overruled := l.overrule(act.At)
+	l.record(audit.Event{Act: act, Action: ActionRestored, Evidence: overruled})
+}
+
+func (l *Link) decide(act audit.Act, action audit.Action, severity evidence.Severity, category evidence.Category) {
+	l.lift(act.At, func(r Restriction) bool { return r.Source == FromModerator })
+	l.restrict(Restriction{
+		Source:    FromModerator,
+		Verdict:   evidence.Verdict{Severity: severity, Category: category, Reason: act.Reason},
+		ActorID:   act.AccountID,
+		CreatedAt: act.At,
+	})
+	l.record(audit.Event{Act: act, Action: action, Category: category, Evidence: l.Revision.Findings.Signals})
+}
+
+// overrule lifts every restriction and clears the signals that the moderator has seen, so that a
+// rescan acts only on new ones. It returns those signals.
+func (l *Link) overrule(at time.Time) []evidence.Signal {
+	seen := l.Revision.Findings.Signals
+	for _, restriction := range l.Restrictions {
+		seen = mergeSignals(seen, restriction.Evidence)
+	}
+	for _, signal := range l.Uncleared(seen) {
+		l.Revision.Cleared = append(l.Revision.Cleared, signal.Fingerprint())
+	}
+	l.Revision.Judged, l.Unsaved.Revision = true, true
+	l.lift(at, func(Restriction) bool { return true })
+	return seen
+}
+
+// Uncleared returns the signals that no moderator has overruled for the current revision.
+func (l *Link) Uncleared(signals []evidence.Signal) []evidence.Signal {
+	return slices.DeleteFunc(slices.Clone(signals), func(s evidence.Signal) bool {
+		return slices.Contains(l.Revision.Cleared, s.Fingerprint())
+	})
+}
+
+func (l *Link) restrict(restriction Restriction) {
+	restriction.Revision = l.Revision.Number
+	l.Restrictions = append(l.Restrictions, restriction)
+	l.Unsaved.Restrictions = append(l.Unsaved.Restrictions, restriction)
+}
+
+func (l *Link) lift(at time.Time, chosen func(Restriction) bool) (lifted []Restriction) {
+	l.Restrictions = slices.DeleteFunc(l.Restrictions, func(r Restriction) bool {
+		if !chosen(r) {
+			return false
+		}
+		r.LiftedAt = at
+		lifted = append(lifted, r)
+		return true
+	})
+	l.Unsaved.Restrictions = append(l.Unsaved.Restrictions, lifted...)
+	return lifted
+}
+
+// mergeSignals returns known, followed by those of more that add something to it.
+func mergeSignals(known, more []evidence.Signal) []evidence.Signal {
+	merged := slices.Clone(known)
+	for _, signal := range more {
+		same := func(other evidence.Signal) bool { return other.Fingerprint() == signal.Fingerprint() }
+		if !slices.ContainsFunc(merged, same) {
+			merged = append(merged, signal)
+		}
+	}
+	return merged
+}

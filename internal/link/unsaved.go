@@ -1,0 +1,64 @@
+package link
+
+import "linkward/internal/audit"
+
+// The actions that the audit log records of a link.
+const (
+	ActionCreated    audit.Action = "link.created"
+	ActionEdited     audit.Action = "link.edited"
+	ActionRetargeted audit.Action = "link.destination_changed"
+	ActionExpired    audit.Action = "link.expired"
+	ActionDeleted    audit.Action = "link.deleted"
+	ActionJudged     audit.Action = "link.judged"
+	ActionDisabled   audit.Action = "link.disabled"
+	ActionWarned     audit.Action = "link.warned"
+	ActionRestored   audit.Action = "link.restored"
+	ActionRescan     audit.Action = "link.rescan_requested"
+)
+
+// Lane is a queue of scans. Each has workers of its own, so a backlog in one delays no other.
+type Lane string
+
+// The lanes.
+const (
+	// LaneNew is for single new or edited links, whose owners are waiting.
+	LaneNew Lane = "new"
+	// LaneUrgent is for links that someone has asked to have looked at again.
+	LaneUrgent Lane = "urgent"
+	// LaneBulk is for links that arrive by the thousand.
+	LaneBulk Lane = "bulk"
+	// LaneRescan is for the routine schedule.
+	LaneRescan Lane = "rescan"
+)
+
+// Lanes returns every lane.
+func Lanes() []Lane { return []Lane{LaneNew, LaneUrgent, LaneBulk, LaneRescan} }
+
+// Unsaved is what has happened to a link since it was read, for storage to write in one transaction.
+type Unsaved struct {
+	Events []audit.Event
+	// Revision is set when the current revision is new or has changed.
+	Revision bool
+	// Restrictions are those added, changed or lifted.
+	Restrictions []Restriction
+	// Scan is the lane in which a scan is now due, if one is.
+	Scan Lane
+}
+
+// Visible reports whether owners or visitors could see a difference, so that caches must forget the link.
+func (u Unsaved) Visible() bool { return len(u.Events) > 0 || len(u.Restrictions) > 0 }
+
+// record completes an event with the link's facts, and moves its recorded status.
+func (l *Link) record(event audit.Event) {
+	status := l.StatusAt(event.At)
+	event.AccountID, event.Revision = l.OwnerID, l.Revision.Number
+	event.FromStatus, event.ToStatus = string(l.Recorded), string(status)
+	l.Recorded, l.UpdatedAt = status, event.At
+	l.Unsaved.Events = append(l.Unsaved.Events, event)
+}
+
+// RequestScan has the link looked at again as soon as a worker is free.
+func (l *Link) RequestScan(act audit.Act) {
+	l.Unsaved.Scan = LaneUrgent
+	l.record(audit.Event{Act: act, Action: ActionRescan})
+}

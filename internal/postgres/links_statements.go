@@ -1,0 +1,40 @@
+package postgres
+
+// The statements of SaveLinks. An update takes the ids again as $2: the planner cannot see into JSON,
+// and this leads it to the index.
+const (
+	updateLinks = `
+		UPDATE links l
+		SET owner_id = n.owner_id, revision = n.revision, status = n.status, title = n.title, tags = n.tags,
+		    updated_at = n.updated_at, expires_at = n.expires_at, deleted_at = n.deleted_at
+		FROM json_populate_recordset(NULL::links, $1) n
+		WHERE l.id = n.id AND l.id = ANY($2)`
+
+	upsertRevisions = `
+		INSERT INTO revisions SELECT * FROM json_populate_recordset(NULL::revisions, $1)
+		ON CONFLICT (link_id, number) DO UPDATE
+		SET judged = excluded.judged, prefixes = excluded.prefixes, findings = excluded.findings, cleared = excluded.cleared`
+
+	insertRestrictions = `
+		INSERT INTO restrictions (link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at)
+		SELECT link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at
+		FROM json_populate_recordset(NULL::restrictions, $1)`
+
+	updateRestrictions = `
+		UPDATE restrictions r SET evidence = n.evidence, lifted_at = n.lifted_at
+		FROM json_populate_recordset(NULL::restrictions, $1) n
+		WHERE r.id = n.id AND r.id = ANY($2)`
+
+	// A scan that is running keeps its lease, unless its revision has been replaced.
+	requestScans = `
+		INSERT INTO scans AS s (link_id, revision, lane, due_at)
+		SELECT link_id, revision, lane, now() FROM json_populate_recordset(NULL::scans, $1)
+		ON CONFLICT (link_id) DO UPDATE
+		SET revision = excluded.revision, lane = excluded.lane, requests = s.requests + 1,
+		    leased_until = CASE WHEN s.revision = excluded.revision THEN s.leased_until END,
+		    due_at = greatest(now(), CASE WHEN s.revision = excluded.revision THEN s.leased_until END)`
+
+	insertChanges = `
+		INSERT INTO link_changes (domain_id, code)
+		SELECT domain_id, code FROM json_populate_recordset(NULL::link_changes, $1)`
+)
