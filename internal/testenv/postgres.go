@@ -30,7 +30,8 @@ type cluster struct {
 	databases      atomic.Int64
 }
 
-var shared = newCluster() //nolint:gochecknoglobals // TestMain has no other way to reach the tests
+// shared is global because TestMain has no other way to reach the tests.
+var shared = newCluster()
 
 func newCluster() *cluster {
 	c := &cluster{}

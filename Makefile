@@ -1,0 +1,32 @@
+# Linkward speaks no MessagePack; without it Gin compiles faster and smaller.
+export GOFLAGS := $(GOFLAGS) -tags=nomsgpack
+
+LINTER ?= bin/golangci-lint
+
+.PHONY: run build test lint bench
+
+run:
+	@scripts/install.sh $(if $(LINKWARD_DATABASE_URL),,postgres) $(if $(LINKWARD_REDIS_URL),,redis)
+	@$(MAKE) --no-print-directory build
+	@exec bin/linkward serve
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/linkward ./cmd/linkward
+
+# -count=1, since Go's test cache cannot see that the end-to-end tests depend on the whole binary.
+test:
+	@scripts/install.sh postgres redis cc
+	CGO_ENABLED=1 go test -race -count=1 ./...
+
+lint: $(LINTER)
+	go vet ./...
+	$(LINTER) run --allow-serial-runners ./...
+
+bench:
+	@scripts/install.sh postgres redis wrk
+	@$(MAKE) --no-print-directory build
+	go run ./bench
+
+bin/golangci-lint: tools/go.mod tools/go.sum
+	@echo "Building the linter that tools/go.mod pins. The first time takes a few minutes."
+	go -C tools build -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint

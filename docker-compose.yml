@@ -1,0 +1,93 @@
+# Linkward with each role in a container of its own. See docs/running.md.
+name: linkward
+
+x-linkward: &linkward
+  build: .
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  stop_grace_period: 30s
+  networks: [front, storage]
+  env_file:
+    - { path: .env, required: false }
+  environment:
+    LINKWARD_BASE_URL: ${LINKWARD_BASE_URL:-http://localhost:8080}
+    LINKWARD_LISTEN: 0.0.0.0:8080
+    LINKWARD_DATABASE_URL: postgres://linkward:${POSTGRES_PASSWORD:-linkward}@postgres/linkward?sslmode=disable
+    LINKWARD_REDIS_URL: redis://redis:6379
+    # The proxy alone: the network's gateway may stand for any visitor.
+    LINKWARD_TRUSTED_PROXIES: 172.29.80.2/32
+
+x-after-api: &after-api
+  api: { condition: service_healthy }
+
+services:
+  proxy:
+    image: nginx:1.28-alpine
+    restart: unless-stopped
+    ports: ["${PUBLISH:-127.0.0.1:8080}:8080"]
+    volumes: ["./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
+    networks:
+      front: { ipv4_address: 172.29.80.2 }
+    depends_on:
+      api: { condition: service_healthy, restart: true }
+      redirector: { condition: service_healthy, restart: true }
+
+  # It starts first, so the first admin's key is in its log.
+  api:
+    <<: *linkward
+    command: [serve, --roles=api]
+    depends_on:
+      postgres: { condition: service_healthy }
+      redis: { condition: service_healthy }
+
+  redirector:
+    <<: *linkward
+    command: [serve, --roles=redirect]
+    depends_on: *after-api
+
+  worker:
+    <<: *linkward
+    command: [serve, --roles=worker]
+    depends_on: *after-api
+
+  postgres:
+    image: postgres:17-alpine
+    restart: unless-stopped
+    shm_size: 256mb
+    command: [postgres, -c, max_connections=200, -c, shared_buffers=256MB]
+    environment:
+      POSTGRES_USER: linkward
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-linkward}
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C --data-checksums
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    networks: [storage]
+    healthcheck:
+      # Over TCP, since the image's first-run server answers on the socket before it is ready.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, linkward]
+      interval: 2s
+      retries: 60
+
+  redis:
+    image: redis:7.4-alpine
+    restart: unless-stopped
+    command: [redis-server, --maxmemory-policy, noeviction, --appendonly, "yes"]
+    volumes: ["redis:/data"]
+    networks: [storage]
+    healthcheck:
+      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      interval: 2s
+      retries: 60
+
+networks:
+  front:
+    ipam:
+      config:
+        - { subnet: 172.29.80.0/24, ip_range: 172.29.80.128/25, gateway: 172.29.80.1 }
+  storage:
+    internal: true
+
+volumes:
+  postgres:
+  redis:
