@@ -18,6 +18,7 @@ CREATE TABLE accounts (
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX accounts_email ON accounts (lower(email));
+CREATE INDEX accounts_admins ON accounts (id) WHERE role = 'admin';
 
 CREATE TABLE domains (
     id   integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -17,7 +17,8 @@ CREATE TABLE audit_events (
     rule        text,
     policy_hash text,
     checks      text[],
-    evidence    jsonb
+    evidence    jsonb,
+    changes     jsonb
 );
 CREATE INDEX audit_events_link ON audit_events (link_id, id);
 

@@ -68,4 +68,13 @@ type Event struct {
 	PolicyHash string            `json:"policy_hash,omitempty"`
 	Checks     []string          `json:"checks,omitempty"`
 	Evidence   []evidence.Signal `json:"evidence,omitempty"`
+
+	Changes []Change `json:"changes,omitempty"`
+}
+
+// Change is one property of something other than a link, before and after. Empty means unset.
+type Change struct {
+	Field string `json:"field"`
+	From  string `json:"from,omitempty"`
+	To    string `json:"to,omitempty"`
 }

@@ -1,0 +1,55 @@
+// Package moderation is what staff can see of, and do to, anyone's links.
+package moderation
+
+import (
+	"context"
+
+	"linkward/internal/audit"
+	"linkward/internal/identity"
+	"linkward/internal/link"
+	"linkward/internal/postgres"
+)
+
+// maxHistory bounds the events that an inspection shows.
+const maxHistory = 200
+
+// Service moderates links. Every method refuses a caller who is not staff.
+type Service struct{ db *postgres.DB }
+
+// NewService returns a Service.
+func NewService(db *postgres.DB) *Service { return &Service{db: db} }
+
+// Target names a link. Domain is empty for the default domain.
+type Target struct{ Domain, Code string }
+
+// Inspection is all that is known about a link.
+type Inspection struct {
+	// Link holds the latest findings and the standing restrictions.
+	Link *link.Link
+	// Owner is the anonymous account for a link that has none.
+	Owner identity.Account
+	// History holds the latest events, oldest first.
+	History []audit.Event
+}
+
+// Inspect returns a link with its owner and history, even if it is over.
+func (s *Service) Inspect(ctx context.Context, by identity.Account, target Target) (Inspection, error) {
+	l, err := s.find(ctx, by, target)
+	if err != nil {
+		return Inspection{}, err
+	}
+	owners, err := s.db.AccountsByID(ctx, []int64{l.OwnerID})
+	if err != nil {
+		return Inspection{}, err
+	}
+	history, err := s.db.LinkHistory(ctx, l.ID, maxHistory)
+	return Inspection{Link: l, Owner: owners[l.OwnerID], History: history}, err
+}
+
+// find checks the role first, so that others cannot learn which codes exist.
+func (s *Service) find(ctx context.Context, by identity.Account, target Target) (*link.Link, error) {
+	if err := by.RequireStaff(); err != nil {
+		return nil, err
+	}
+	return s.db.LinkByCode(ctx, target.Domain, target.Code)
+}

@@ -1,0 +1,60 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+
+	"linkward/internal/identity"
+	"linkward/internal/problem"
+)
+
+func noSuchKey() error {
+	return problem.New(problem.NotFound, "key_not_found", "This account has no key with this id.")
+}
+
+// UseKey returns the holder of the key with the given hash, and notes the use if none was noted in
+// the last minute. It skips a locked row, so requests that share a key never wait for one another.
+func (q *Queries) UseKey(ctx context.Context, hash []byte) (identity.Account, error) {
+	rows, err := q.conn.Query(ctx, `
+		WITH noted AS (
+			UPDATE api_keys SET last_used_at = now()
+			WHERE id = (SELECT id FROM api_keys
+			            WHERE hash = $1 AND (last_used_at IS NULL OR last_used_at < now() - interval '1 minute')
+			            FOR NO KEY UPDATE SKIP LOCKED))
+		SELECT `+accountColumns+` FROM api_keys k JOIN accounts a ON a.id = k.account_id WHERE k.hash = $1`, hash)
+	return oneAccount(rows, err, noSuchKey())
+}
+
+// Keys returns an account's keys, oldest first.
+func (q *Queries) Keys(ctx context.Context, accountID int64) ([]identity.Key, error) {
+	rows, err := q.conn.Query(ctx, `
+		SELECT id, name, hint, created_at, last_used_at FROM api_keys WHERE account_id = $1 ORDER BY id`, accountID)
+	if err != nil {
+		return nil, wrap("list keys", err)
+	}
+	keys, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (identity.Key, error) {
+		var k identity.Key
+		err := row.Scan(&k.ID, &k.Name, &k.Hint, &k.CreatedAt, (*zeronull.Timestamptz)(&k.LastUsedAt))
+		return k, err
+	})
+	return keys, wrap("list keys", err)
+}
+
+// InsertKey stores a key, and returns it with its id and creation time.
+func (tx *Tx) InsertKey(ctx context.Context, accountID int64, key identity.Key, hash []byte) (identity.Key, error) {
+	err := tx.conn.QueryRow(ctx, `
+		INSERT INTO api_keys (account_id, hash, hint, name) VALUES ($1, $2, $3, $4) RETURNING id, created_at`,
+		accountID, hash, key.Hint, key.Name).Scan(&key.ID, &key.CreatedAt)
+	return key, wrap("store a key", err)
+}
+
+// DeleteKey removes one of an account's keys.
+func (tx *Tx) DeleteKey(ctx context.Context, accountID, keyID int64) error {
+	result, err := tx.conn.Exec(ctx, `DELETE FROM api_keys WHERE id = $1 AND account_id = $2`, keyID, accountID)
+	if err == nil && result.RowsAffected() == 0 {
+		return noSuchKey()
+	}
+	return wrap("revoke a key", err)
+}
