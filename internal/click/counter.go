@@ -58,7 +58,7 @@ func NewCounter(client redis.UniversalClient, log *slog.Logger) *Counter {
 // Count notes a visit. It waits for no I/O, and allocates only until the tallies have grown to fit the traffic.
 func (c *Counter) Count(visit Visit) {
 	// By chance and not by link, so that a viral link does not queue on one lock.
-	s := &c.shards[rand.N(shardCount)] //nolint:gosec // spreads load; nothing depends on its secrecy
+	s := &c.shards[rand.N(shardCount)]
 	s.mu.Lock()
 	if len(s.tally) < maxShardRows || s.tally[visit] > 0 {
 		s.tally[visit]++
