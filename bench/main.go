@@ -1,0 +1,81 @@
+// Bench measures the real binary beside baselines, on servers of its own. docs/performance.md gives the method.
+//
+//	go run ./bench [flags] [scenario…]
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+// A scenario prints its figures. It returns an error if the product answered wrongly, but not if it was slow.
+type scenario struct {
+	name string
+	run  func(context.Context, *rig, settings) error
+}
+
+func scenarios() []scenario {
+	return []scenario{
+		{"redirects", redirects},
+	}
+}
+
+type settings struct {
+	Scenarios   []string      `arg:"" optional:"" enum:"${scenarios}" help:"Scenarios to run, of: ${scenarios}. Default: all."`
+	Rounds      int           `default:"5" help:"Timed runs of each side."`
+	Duration    time.Duration `default:"10s" help:"Length of a timed run, in whole seconds."`
+	Links       int           `default:"100000" help:"Links to seed."`
+	Connections int           `default:"64" help:"Connections that the load keeps open."`
+}
+
+// Validate refuses settings that would measure nothing.
+func (s *settings) Validate() error {
+	if min(s.Rounds, s.Links, s.Connections) < 1 {
+		return errors.New("--rounds, --links and --connections must be at least 1")
+	}
+	if s.Duration < time.Second || s.Duration%time.Second != 0 {
+		return errors.New("--duration must be a whole number of seconds")
+	}
+	return nil
+}
+
+func main() {
+	var names []string
+	for _, s := range scenarios() {
+		names = append(names, s.name)
+	}
+	var chosen settings
+	command := kong.Parse(&chosen, kong.Name("bench"), kong.Vars{"scenarios": strings.Join(names, ",")})
+	command.FatalIfErrorf(run(chosen))
+}
+
+func run(chosen settings) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	fmt.Printf("%s on %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	for _, s := range scenarios() {
+		if len(chosen.Scenarios) > 0 && !slices.Contains(chosen.Scenarios, s.name) {
+			continue
+		}
+		fmt.Printf("\n== %s\n", s.name)
+		err := withRig(ctx, func(r *rig) error { return s.run(ctx, r, chosen) })
+		if ctx.Err() != nil {
+			return errors.New("interrupted")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	return nil
+}
