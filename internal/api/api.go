@@ -1,0 +1,91 @@
+// Package api is the JSON transport over the services. Its OpenAPI document is generated from its handlers.
+package api
+
+import (
+	"fmt"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humagin"
+	"github.com/gin-gonic/gin"
+
+	"linkward/internal/account"
+	"linkward/internal/clientaddr"
+)
+
+// Options are what the API stands on.
+type Options struct {
+	Accounts *account.Service
+	Clients  *clientaddr.Resolver
+	// BaseURL is the public origin of short links.
+	BaseURL string
+	Log     *slog.Logger
+}
+
+type server struct {
+	Options
+	huma huma.API
+}
+
+// Mount adds the API's routes to the engine.
+func Mount(engine *gin.Engine, options Options) {
+	options.BaseURL = strings.TrimSuffix(options.BaseURL, "/")
+	s := &server{Options: options}
+
+	// Gin's own redirect would copy a client's X-Forwarded-Prefix into Location.
+	engine.RedirectTrailingSlash = false
+	engine.HandleMethodNotAllowed = true
+	engine.Use(s.answerInProblems)
+	s.huma = humagin.New(engine, humaConfig())
+
+	// huma documents its own form of error, which restateError keeps callers from ever seeing.
+	schemas := s.huma.OpenAPI().Components.Schemas.Map()
+	delete(schemas, "ErrorModel")
+	delete(schemas, "ErrorDetail")
+}
+
+func humaConfig() huma.Config {
+	config := huma.DefaultConfig("Linkward", "1")
+	config.Info.Description = "A link shortener that vets every destination before it sends a visitor there."
+	config.OpenAPIPath = "/api/openapi"
+	// huma's documentation page loads scripts from another origin.
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.RejectUnknownQueryParameters = true
+	config.Transformers = []huma.Transformer{restateError}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		keyScheme: {Type: "http", Scheme: "bearer", Description: "An API key."},
+	}
+	return config
+}
+
+// answerInProblems covers what no operation sees: unknown routes, wrong methods and panics.
+func (s *server) answerInProblems(c *gin.Context) {
+	if !isAPIPath(c.Request.URL.Path) {
+		return
+	}
+	c.Header("Cache-Control", "no-store")
+	c.Header("X-Content-Type-Options", "nosniff")
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.refuse(c, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+	}()
+
+	switch {
+	case c.FullPath() != "":
+		c.Next()
+	case c.Writer.Status() == http.StatusMethodNotAllowed:
+		s.refuse(c, newProblem(http.StatusMethodNotAllowed, "method_not_allowed",
+			"This route takes only "+c.Writer.Header().Get("Allow")+"."))
+	default:
+		s.refuse(c, newProblem(http.StatusNotFound, "route_not_found", "There is no such route; /api/openapi.json lists them all."))
+	}
+}
+
+func isAPIPath(path string) bool {
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return first == "api" || first == "shorten" || first == "links"
+}
