@@ -14,11 +14,13 @@ import (
 
 	"linkward/internal/account"
 	"linkward/internal/clientaddr"
+	"linkward/internal/shortener"
 )
 
 // Options are what the API stands on.
 type Options struct {
 	Accounts *account.Service
+	Links    *shortener.Service
 	Clients  *clientaddr.Resolver
 	// BaseURL is the public origin of short links.
 	BaseURL string
@@ -40,6 +42,7 @@ func Mount(engine *gin.Engine, options Options) {
 	engine.HandleMethodNotAllowed = true
 	engine.Use(s.answerInProblems)
 	s.huma = humagin.New(engine, humaConfig())
+	s.addLinkRoutes()
 
 	// huma documents its own form of error, which restateError keeps callers from ever seeing.
 	schemas := s.huma.OpenAPI().Components.Schemas.Map()

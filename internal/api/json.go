@@ -72,7 +72,7 @@ func unicodeEscape(text []byte) (unit rune, ok bool) {
 	return rune(value), err == nil
 }
 
-// patchField is a field of a PATCH body, where null clears and absence keeps. Tag it omitzero and required:"false".
+// patchField is a field of a PATCH body, where null clears and absence keeps. Tag it required:"false".
 type patchField[T any] struct {
 	Given bool
 	// Value is nil for null.

@@ -143,3 +143,14 @@ func clipName(name string) string {
 	runes := []rune(name)
 	return string(runes[:min(len(runes), maxNameRunes)])
 }
+
+// renameField makes a problem speak of a field by the name that this route gives it.
+func renameField(err error, from, to string) error {
+	known, ok := errors.AsType[*problem.Error](err)
+	if !ok || known.Field != from {
+		return err
+	}
+	renamed := *known
+	renamed.Field, renamed.Detail = to, strings.ReplaceAll(known.Detail, from, to)
+	return &renamed
+}

@@ -1,0 +1,74 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"linkward/internal/shortener"
+)
+
+const (
+	linksPath = "/api/v1/urls"
+	linksTag  = "Links"
+)
+
+type linkChange struct {
+	LongURL    patchField[string]    `json:"long_url" required:"false" doc:"A new destination, which is vetted afresh. It cannot be cleared."`
+	Title      patchField[string]    `json:"title" required:"false"`
+	Tags       patchField[[]string]  `json:"tags" required:"false" doc:"Replaces all tags."`
+	ExpiresAt  patchField[time.Time] `json:"expires_at" required:"false"`
+	ExpiryDays patchField[int]       `json:"expiry_days" required:"false" doc:"Counted from now."`
+}
+
+type editInput struct {
+	LinkPath
+	Preferences
+	Body linkChange
+}
+
+func (s *server) addLinkRoutes() {
+	operation := func(id, method, path, summary string) huma.Operation {
+		return huma.Operation{OperationID: id, Method: method, Path: linksPath + path, Summary: summary, Tags: []string{linksTag}}
+	}
+	s.addCreateRoutes()
+	register(s, forAccount, operation("list-links", http.MethodGet, "", "List your links, newest first"), s.listLinks)
+	register(s, forAccount, operation("get-link", http.MethodGet, "/{code}", "Read a link"), s.getLink)
+	register(s, forAccount, operation("edit-link", http.MethodPatch, "/{code}", "Edit a link: null clears a field, absence keeps it"), s.editLink)
+	register(s, forAccount, operation("delete-link", http.MethodDelete, "/{code}", "Delete a link"), s.deleteLink)
+}
+
+func (s *server) listLinks(ctx context.Context, by caller, in *PageQuery) (*reply[page[LinkView]], error) {
+	links, next, err := s.Links.List(ctx, by.Account, in.Cursor, in.Limit)
+	if err != nil {
+		return nil, err
+	}
+	return pageOf(links, next, s.viewOf), nil
+}
+
+func (s *server) getLink(ctx context.Context, by caller, in *LinkPath) (*reply[LinkView], error) {
+	l, err := s.Links.Get(ctx, by.Account, in.Domain, in.Code)
+	if err != nil {
+		return nil, err
+	}
+	return &reply[LinkView]{s.viewOf(l)}, nil
+}
+
+func (s *server) editLink(ctx context.Context, by caller, in *editInput) (*reply[LinkView], error) {
+	body := in.Body
+	change := shortener.Change{URL: body.LongURL.change(), Title: body.Title.change(), Tags: body.Tags.change()}
+	if body.ExpiresAt.Given || body.ExpiryDays.Given {
+		change.Expiry = &shortener.Expiry{At: body.ExpiresAt.Value, Days: body.ExpiryDays.Value}
+	}
+	l, err := s.Links.Edit(ctx, shortener.Caller(by), in.Domain, in.Code, change)
+	if err != nil {
+		return nil, err
+	}
+	return &reply[LinkView]{s.viewOf(s.Links.AwaitVerdict(ctx, l, in.wait()))}, nil
+}
+
+func (s *server) deleteLink(ctx context.Context, by caller, in *LinkPath) (*struct{}, error) {
+	return &struct{}{}, s.Links.Delete(ctx, by.Account, in.Domain, in.Code)
+}

@@ -1,0 +1,48 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Receipt records which link answered a request that came with an idempotency key.
+type Receipt struct {
+	RequestHash []byte
+	LinkID      int64
+}
+
+// LockIdempotencyKey waits for any other transaction that holds the account's key, then returns its receipt, if it has one.
+func (tx *Tx) LockIdempotencyKey(ctx context.Context, accountID int64, key string) (receipt Receipt, found bool, err error) {
+	if err := tx.takeTurn(ctx, fmt.Sprintf("idempotency %d %s", accountID, key)); err != nil {
+		return Receipt{}, false, err
+	}
+	err = tx.conn.QueryRow(ctx, `SELECT request_hash, link_id FROM idempotency_keys WHERE account_id = $1 AND key = $2`,
+		accountID, key).Scan(&receipt.RequestHash, &receipt.LinkID)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return Receipt{}, false, nil
+	}
+	return receipt, err == nil, wrap("read an idempotency key", err)
+}
+
+// SaveReceipt records the outcome for a key that this transaction has locked.
+func (tx *Tx) SaveReceipt(ctx context.Context, accountID int64, key string, receipt Receipt) error {
+	_, err := tx.conn.Exec(ctx, `INSERT INTO idempotency_keys (account_id, key, request_hash, link_id) VALUES ($1, $2, $3, $4)`,
+		accountID, key, receipt.RequestHash, receipt.LinkID)
+	return wrap("save an idempotency key", err)
+}
+
+// PruneIdempotencyKeys forgets the keys that are older than age.
+func (q *Queries) PruneIdempotencyKeys(ctx context.Context, age time.Duration) error {
+	_, err := q.conn.Exec(ctx, `DELETE FROM idempotency_keys WHERE created_at < now() - $1::interval`, age)
+	return wrap("prune idempotency keys", err)
+}
+
+// takeTurn holds a name until the transaction ends. It stands in for a lock on a row that may not exist yet.
+func (tx *Tx) takeTurn(ctx context.Context, name string) error {
+	_, err := tx.conn.Exec(ctx, `SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name)
+	return wrap("wait for a concurrent request", err)
+}

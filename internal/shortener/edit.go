@@ -1,0 +1,93 @@
+package shortener
+
+import (
+	"context"
+	"time"
+
+	"linkward/internal/audit"
+	"linkward/internal/identity"
+	"linkward/internal/link"
+)
+
+// Change is an edit as someone asks for it, not yet checked. A nil field keeps what is there.
+type Change struct {
+	URL    *string
+	Title  *string
+	Tags   *[]string
+	Expiry *Expiry
+}
+
+// Edit changes one of the caller's links. A new destination is charged for like a new link, and is pending until it is vetted.
+func (s *Service) Edit(ctx context.Context, by Caller, host, code string, change Change) (*link.Link, error) {
+	edit, err := s.checkChange(change)
+	if err != nil {
+		return nil, err
+	}
+	return s.changeOwned(ctx, by.Account, host, code, func(l *link.Link, act audit.Act) error {
+		if edit.Retargets(l) {
+			if err := s.spend(ctx, by); err != nil {
+				return err
+			}
+		}
+		l.Apply(act, edit)
+		return nil
+	})
+}
+
+// Delete ends one of the owner's links for good.
+func (s *Service) Delete(ctx context.Context, owner identity.Account, host, code string) error {
+	_, err := s.changeOwned(ctx, owner, host, code, func(l *link.Link, act audit.Act) error {
+		l.Delete(act)
+		return nil
+	})
+	return err
+}
+
+func (s *Service) changeOwned(ctx context.Context, owner identity.Account, host, code string, change func(*link.Link, audit.Act) error) (*link.Link, error) {
+	found, err := s.Get(ctx, owner, host, code)
+	if err != nil {
+		return nil, err
+	}
+	changed, err := s.db.ChangeLinks(ctx, []int64{found.ID}, func(l *link.Link) error {
+		// Again under the lock: the link may have been deleted since.
+		if err := checkOwned(l, owner); err != nil {
+			return err
+		}
+		return change(l, audit.Now(audit.ActorOf(owner), ""))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return changed[0], nil
+}
+
+func (s *Service) checkChange(change Change) (link.Edit, error) {
+	edit := link.Edit{Title: change.Title}
+	if change.URL != nil {
+		url, err := s.destinations.Accept(*change.URL)
+		if err != nil {
+			return link.Edit{}, err
+		}
+		edit.URL = new(url.String())
+	}
+	if change.Title != nil {
+		if err := checkTitle(*change.Title); err != nil {
+			return link.Edit{}, err
+		}
+	}
+	if change.Tags != nil {
+		tags, err := cleanTags(*change.Tags)
+		if err != nil {
+			return link.Edit{}, err
+		}
+		edit.Tags = &tags
+	}
+	if change.Expiry != nil {
+		at, err := change.Expiry.resolve(time.Now().UTC().Truncate(time.Microsecond))
+		if err != nil {
+			return link.Edit{}, err
+		}
+		edit.ExpiresAt = &at
+	}
+	return edit, nil
+}
