@@ -14,14 +14,16 @@ import (
 
 	"linkward/internal/account"
 	"linkward/internal/clientaddr"
+	"linkward/internal/moderation"
 	"linkward/internal/shortener"
 )
 
 // Options are what the API stands on.
 type Options struct {
-	Accounts *account.Service
-	Links    *shortener.Service
-	Clients  *clientaddr.Resolver
+	Accounts   *account.Service
+	Links      *shortener.Service
+	Moderation *moderation.Service
+	Clients    *clientaddr.Resolver
 	// BaseURL is the public origin of short links.
 	BaseURL string
 	Log     *slog.Logger
