@@ -72,7 +72,7 @@ func (e Edit) applyTo(a identity.Account) identity.Account {
 // Change edits an account, for an admin. An edit that changes nothing leaves no trace.
 func (s *Service) Change(ctx context.Context, by identity.Account, id int64, edit Edit) (after identity.Account, err error) {
 	actor := audit.ActorOf(by)
-	err = s.administer(ctx, actor, func(tx *postgres.Tx) error {
+	err = administer(ctx, s.db, actor, func(tx *postgres.Tx) error {
 		before, err := tx.Account(ctx, id)
 		if err != nil {
 			return err
@@ -103,8 +103,8 @@ func requireAnAdminLeft(ctx context.Context, tx *postgres.Tx) error {
 
 // administer runs work for the operator or an admin. It reads the role under the lock, so that an
 // admin who has just been demoted cannot undo that with a request that was already on its way.
-func (s *Service) administer(ctx context.Context, by audit.Actor, work func(*postgres.Tx) error) error {
-	return s.db.InTx(ctx, func(tx *postgres.Tx) error {
+func administer(ctx context.Context, db *postgres.DB, by audit.Actor, work func(*postgres.Tx) error) error {
+	return db.InTx(ctx, func(tx *postgres.Tx) error {
 		if err := tx.LockAccounts(ctx); err != nil {
 			return err
 		}

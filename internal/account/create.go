@@ -16,7 +16,11 @@ const firstKeyName = "first key"
 
 // Create makes an account and its first key, for an admin or for the operator.
 func (s *Service) Create(ctx context.Context, by audit.Actor, email string, role identity.Role, trust identity.Trust) (created identity.Account, key string, err error) {
-	err = s.administer(ctx, by, func(tx *postgres.Tx) error {
+	return create(ctx, s.db, by, email, role, trust)
+}
+
+func create(ctx context.Context, db *postgres.DB, by audit.Actor, email string, role identity.Role, trust identity.Trust) (created identity.Account, key string, err error) {
+	err = administer(ctx, db, by, func(tx *postgres.Tx) error {
 		email, err := identity.ParseEmail(email)
 		if err := cmp.Or(err, role.Check(), trust.Check()); err != nil {
 			return err

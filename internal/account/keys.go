@@ -22,7 +22,6 @@ const (
 	KeysPerDay = 100
 
 	maxKeyNameBytes = 64
-	operatorKeyName = "issued by the operator"
 )
 
 // IssuedKey is a new key together with its text, which can never be read again.
@@ -63,23 +62,6 @@ func (s *Service) IssueKey(ctx context.Context, by identity.Account, name string
 			return problem.New(problem.Conflict, "too_many_keys", fmt.Sprintf("An account may have %d keys. Revoke one first.", MaxKeys))
 		}
 		issued, err = issue(ctx, tx, audit.ActorOf(by), by.ID, name)
-		return err
-	})
-	return issued, err
-}
-
-// IssueKeyAsOperator gives any account another key. It ignores MaxKeys, since a holder who has
-// lost every key needs a new one in order to revoke the others.
-func (s *Service) IssueKeyAsOperator(ctx context.Context, email string) (issued IssuedKey, err error) {
-	if email, err = identity.ParseEmail(email); err != nil {
-		return IssuedKey{}, err
-	}
-	err = s.db.InTx(ctx, func(tx *postgres.Tx) error {
-		holder, err := tx.AccountByEmail(ctx, email)
-		if err != nil {
-			return err
-		}
-		issued, err = issue(ctx, tx, audit.Actor{Kind: audit.ByOperator}, holder.ID, operatorKeyName)
 		return err
 	})
 	return issued, err
