@@ -27,13 +27,15 @@ func (s *Service) Find(ctx context.Context, by identity.Account, email string) (
 	return s.db.AccountByEmail(ctx, email)
 }
 
-// List returns up to limit accounts with ids above after, oldest first, to an admin.
-func (s *Service) List(ctx context.Context, by identity.Account, after int64, limit int) (accounts []identity.Account, more bool, err error) {
+// List returns up to limit accounts with ids above after, oldest first, to an admin. If there are
+// more, next is the value of after for the next page.
+func (s *Service) List(ctx context.Context, by identity.Account, after int64, limit int) (accounts []identity.Account, next int64, err error) {
 	if err := by.RequireAdmin(); err != nil {
-		return nil, false, err
+		return nil, 0, err
 	}
 	accounts, err = s.db.AccountsAfter(ctx, after, limit+1)
-	return accounts[:min(limit, len(accounts))], len(accounts) > limit, err
+	accounts, next = cut(accounts, limit, func(a identity.Account) int64 { return a.ID })
+	return accounts, next, err
 }
 
 // Edit is a change to an account. A zero field keeps what is there.

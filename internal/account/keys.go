@@ -30,12 +30,14 @@ type IssuedKey struct {
 	Secret string
 }
 
-// Keys returns the caller's keys, oldest first.
-func (s *Service) Keys(ctx context.Context, by identity.Account) ([]identity.Key, error) {
+// Keys returns the caller's keys, in pages like those of List.
+func (s *Service) Keys(ctx context.Context, by identity.Account, after int64, limit int) (keys []identity.Key, next int64, err error) {
 	if err := by.RequireKey(); err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return s.db.Keys(ctx, by.ID)
+	keys, err = s.db.KeysAfter(ctx, by.ID, after, limit+1)
+	keys, next = cut(keys, limit, func(k identity.Key) int64 { return k.ID })
+	return keys, next, err
 }
 
 // IssueKey gives the caller another key.
@@ -54,7 +56,7 @@ func (s *Service) IssueKey(ctx context.Context, by identity.Account, name string
 		if err := tx.LockAccounts(ctx); err != nil {
 			return err
 		}
-		held, err := tx.Keys(ctx, by.ID)
+		held, err := tx.KeysAfter(ctx, by.ID, 0, MaxKeys)
 		if err != nil {
 			return err
 		}

@@ -76,7 +76,7 @@ func TestKeysAreBoundedEvenWhenRequestedAtOnce(t *testing.T) {
 		})
 	}
 	requests.Wait()
-	keys, err := f.Keys(t.Context(), ada)
+	keys, _, err := f.Keys(t.Context(), ada, 0, 100)
 	require.NoError(t, err)
 	assert.Len(t, keys, account.MaxKeys)
 

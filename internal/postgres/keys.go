@@ -27,10 +27,11 @@ func (q *Queries) UseKey(ctx context.Context, hash []byte) (identity.Account, er
 	return oneAccount(rows, err, noSuchKey())
 }
 
-// Keys returns an account's keys, oldest first.
-func (q *Queries) Keys(ctx context.Context, accountID int64) ([]identity.Key, error) {
+// KeysAfter returns an account's keys whose ids are above the given one, oldest first.
+func (q *Queries) KeysAfter(ctx context.Context, accountID, id int64, limit int) ([]identity.Key, error) {
 	rows, err := q.conn.Query(ctx, `
-		SELECT id, name, hint, created_at, last_used_at FROM api_keys WHERE account_id = $1 ORDER BY id`, accountID)
+		SELECT id, name, hint, created_at, last_used_at FROM api_keys
+		WHERE account_id = $1 AND id > $2 ORDER BY id LIMIT $3`, accountID, id, limit)
 	if err != nil {
 		return nil, wrap("list keys", err)
 	}
