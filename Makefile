@@ -1,8 +1,6 @@
 # Linkward speaks no MessagePack; without it Gin compiles faster and smaller.
 export GOFLAGS := $(GOFLAGS) -tags=nomsgpack
 
-LINTER ?= bin/golangci-lint
-
 .PHONY: run build test lint bench
 
 run:
@@ -15,12 +13,12 @@ build:
 
 # -count=1, since Go's test cache cannot see that the end-to-end tests depend on the whole binary.
 test:
-	@scripts/install.sh postgres redis cc
+	@scripts/install.sh postgres redis cc curl
 	CGO_ENABLED=1 go test -race -count=1 ./...
 
-lint: $(LINTER)
+lint: bin/golangci-lint
 	go vet ./...
-	$(LINTER) run --allow-serial-runners ./...
+	bin/golangci-lint run --allow-serial-runners ./...
 
 bench:
 	@scripts/install.sh postgres redis wrk
@@ -28,5 +26,5 @@ bench:
 	go run ./bench
 
 bin/golangci-lint: tools/go.mod tools/go.sum
-	@echo "Building the linter that tools/go.mod pins. The first time takes a few minutes."
+	@echo "Building the linter that tools/go.mod pins. The first time takes about two minutes."
 	go -C tools build -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
