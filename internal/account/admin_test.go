@@ -26,8 +26,8 @@ func TestOnlyAdminsAdminister(t *testing.T) {
 		code string
 	}{
 		{identity.Account{}, problem.Unauthenticated, "key_required"},
-		{member, problem.Forbidden, "admin_required"},
-		{moderator, problem.Forbidden, "admin_required"},
+		{member, problem.Forbidden, "admin_only"},
+		{moderator, problem.Forbidden, "admin_only"},
 	} {
 		_, _, create := f.Create(t.Context(), audit.ActorOf(caller.Account), "new@example.com", identity.Admin, identity.New)
 		_, get := f.Get(t.Context(), caller.Account, member.ID)
@@ -127,5 +127,5 @@ func TestADemotedAdminCannotUndoItWithARequestInFlight(t *testing.T) {
 	_, err := f.Change(t.Context(), stays, goes.ID, account.Edit{Role: identity.Member})
 	require.NoError(t, err)
 	_, err = f.Change(t.Context(), goes, goes.ID, account.Edit{Role: identity.Admin})
-	requireProblem(t, err, problem.Forbidden, "admin_required")
+	requireProblem(t, err, problem.Forbidden, "admin_only")
 }

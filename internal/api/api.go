@@ -45,6 +45,9 @@ func Mount(engine *gin.Engine, options Options) {
 	engine.Use(s.answerInProblems)
 	s.huma = humagin.New(engine, humaConfig())
 	s.addLinkRoutes()
+	s.addModerationRoutes()
+	s.addAccountRoutes()
+	s.addKeyRoutes()
 
 	// huma documents its own form of error, which restateError keeps callers from ever seeing.
 	schemas := s.huma.OpenAPI().Components.Schemas.Map()

@@ -103,15 +103,14 @@ func (s *server) identify(r *http.Request) (who caller, err error) {
 }
 
 func (need access) check(account identity.Account) error {
-	switch {
-	case need == forAnyone:
+	switch need {
+	case forAnyone:
 		return nil
-	case account.IsAnonymous():
-		return problem.New(problem.Unauthenticated, "key_required", `Send an API key as "Authorization: Bearer KEY".`)
-	case need == forStaff && !account.IsStaff():
-		return problem.New(problem.Forbidden, "staff_only", "This needs the key of a moderator or an admin.")
-	case need == forAdmin && !account.IsAdmin():
-		return problem.New(problem.Forbidden, "admin_only", "This needs the key of an admin.")
+	case forAccount:
+		return account.RequireKey()
+	case forStaff:
+		return account.RequireStaff()
+	default:
+		return account.RequireAdmin()
 	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package identity
 
 import (
+	"cmp"
 	"fmt"
 	"net/mail"
 	"strings"
@@ -44,12 +45,18 @@ func (t Trust) Check() error {
 
 // Check refuses a limit that is out of range.
 func (l Limits) Check() error {
-	for _, limit := range []*int{l.PerMinute, l.PerDay, l.BulkPerDay} {
-		if limit != nil && (*limit < 0 || *limit > maxLimit) {
-			return problem.InField("limits", "invalid_limit", fmt.Sprintf("A limit must be from 0 (unlimited) to %d, not %d.", maxLimit, *limit))
-		}
+	return cmp.Or(
+		checkLimit("limits.per_minute", l.PerMinute),
+		checkLimit("limits.per_day", l.PerDay),
+		checkLimit("limits.bulk_per_day", l.BulkPerDay),
+	)
+}
+
+func checkLimit(field string, limit *int) error {
+	if limit == nil || 0 <= *limit && *limit <= maxLimit {
+		return nil
 	}
-	return nil
+	return problem.InField(field, "invalid_limit", fmt.Sprintf("%s must be from 0 (unlimited) to %d.", field, maxLimit))
 }
 
 // RequireKey refuses an anonymous caller.
@@ -65,7 +72,7 @@ func (a Account) RequireStaff() error {
 	if err := a.RequireKey(); err != nil || a.IsStaff() {
 		return err
 	}
-	return problem.New(problem.Forbidden, "moderator_required", "Only a moderator or an admin may do this.")
+	return problem.New(problem.Forbidden, "staff_only", "Only a moderator or an admin may do this.")
 }
 
 // RequireAdmin refuses anyone but an admin.
@@ -73,5 +80,5 @@ func (a Account) RequireAdmin() error {
 	if err := a.RequireKey(); err != nil || a.IsAdmin() {
 		return err
 	}
-	return problem.New(problem.Forbidden, "admin_required", "Only an admin may do this.")
+	return problem.New(problem.Forbidden, "admin_only", "Only an admin may do this.")
 }

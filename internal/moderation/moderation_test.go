@@ -21,7 +21,7 @@ func TestOnlyStaffModerate(t *testing.T) {
 	f := setup(t)
 
 	for _, target := range []moderation.Target{promo, {Code: "unknown"}} {
-		for code, by := range map[string]identity.Account{"key_required": {}, "moderator_required": f.owner} {
+		for code, by := range map[string]identity.Account{"key_required": {}, "staff_only": f.owner} {
 			_, inspect := f.Inspect(t.Context(), by, target)
 			_, disable := f.Disable(t.Context(), by, target, because, evidence.Spam)
 			_, warn := f.Warn(t.Context(), by, target, because, evidence.Spam)
