@@ -1,0 +1,80 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"linkward/internal/link"
+)
+
+// TargetReader reads links for visitors. It has connections of its own, so visitors and the rest of
+// the process cannot starve each other.
+type TargetReader struct{ pool *pgxpool.Pool }
+
+// NewTargetReader returns a reader that runs at most the given number of look-ups at once.
+func (db *DB) NewTargetReader(ctx context.Context, connections int32) (*TargetReader, error) {
+	pool, err := db.separatePool(ctx, connections)
+	if err != nil {
+		return nil, err
+	}
+	return &TargetReader{pool: pool}, nil
+}
+
+// Close waits for look-ups in progress, and closes the reader's connections.
+func (r *TargetReader) Close() { r.pool.Close() }
+
+// Probe checks, on a new connection, that the primary can be reached.
+func (r *TargetReader) Probe(ctx context.Context) error {
+	conn, err := pgx.ConnectConfig(ctx, r.pool.Config().ConnConfig)
+	if err != nil {
+		return wrap("reach the primary", err)
+	}
+	_, err = conn.Exec(ctx, `SELECT pg_current_wal_lsn()`) // fails on a standby
+	return wrap("reach the primary", errors.Join(err, conn.Close(ctx)))
+}
+
+// Reconnect makes later look-ups use new connections.
+func (r *TargetReader) Reconnect() { r.pool.Reset() }
+
+// Targets returns every variant under a key, in order, and the primary's clock from before they were read.
+func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []link.Target, readAt time.Time, err error) {
+	// now(), because statement_timestamp() moves on after the snapshot has been taken.
+	rows, err := r.pool.Query(ctx, `
+		SELECT now(), l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision,
+		       (SELECT url FROM revisions WHERE link_id = l.id AND number = l.revision AND l.status IN ('active', 'warned')),
+		       worst.category, CASE WHEN l.status = 'warned' THEN worst.reason END
+		FROM links l
+		LEFT JOIN LATERAL (
+			SELECT category, reason FROM restrictions
+			WHERE link_id = l.id AND lifted_at IS NULL AND l.status IN ('warned', 'disabled')
+			ORDER BY severity = 'harmful' DESC, id DESC LIMIT 1) worst ON true
+		WHERE l.domain_id = $1 AND lower(l.code) = $2
+		ORDER BY l.variant`, key.DomainID, key.Code)
+	if err != nil {
+		return nil, readAt, wrap("look up a code", err)
+	}
+	targets, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (t link.Target, err error) {
+		err = row.Scan(&readAt, &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded, (*zeronull.Timestamptz)(&t.ExpiresAt), &t.Revision,
+			(*zeronull.Text)(&t.URL), (*zeronull.Text)(&t.Category), (*zeronull.Text)(&t.Reason))
+		return t, err
+	})
+	return targets, readAt, wrap("look up a code", err)
+}
+
+// separatePool returns another pool to the same database. It connects when it is first used.
+func (db *DB) separatePool(ctx context.Context, connections int32) (*pgxpool.Pool, error) {
+	config := db.pool.Config()
+	config.MaxConns, config.MinConns, config.MinIdleConns = connections, 0, 0
+	// Planning these short statements anew would cost more than running them.
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, sessionSettings+`; SET plan_cache_mode = force_generic_plan`)
+		return err
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	return pool, wrap("open a pool", err)
+}

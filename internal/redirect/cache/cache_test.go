@@ -1,0 +1,201 @@
+package cache
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkward/internal/audit"
+	"linkward/internal/link"
+	"linkward/internal/postgres"
+	"linkward/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// rig is a cache with one active link, "abc". It polls only when a test says so.
+type rig struct {
+	*Cache
+	t     *testing.T
+	db    *postgres.DB
+	conn  *pgx.Conn
+	redis *testenv.RedisServer
+	link  *link.Link
+}
+
+func newRig(t *testing.T) *rig {
+	t.Helper()
+	t.Parallel()
+	url := testenv.DatabaseURL(t)
+	r := &rig{t: t, redis: testenv.Redis(t), link: &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: "abc"}}
+	var err error
+	r.db, err = postgres.Open(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(r.db.Close)
+	r.conn, err = pgx.Connect(t.Context(), url)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, r.conn.Close(context.Background())) })
+
+	r.link.Begin(systemAct(), "https://example.com/", link.LaneNew)
+	r.link.Restore(systemAct())
+	require.NoError(t, r.db.InTx(t.Context(), func(tx *postgres.Tx) error {
+		_, err := tx.InsertLinks(t.Context(), []*link.Link{r.link})
+		return err
+	}))
+	r.Cache, err = New(t.Context(), Options{DB: r.db, RedisURL: r.redis.URL, MaxBytes: 1 << 20, MaxStaleness: time.Hour, Log: testenv.Logger(t)})
+	require.NoError(t, err)
+	t.Cleanup(r.Close)
+	r.pollOnce()
+	return r
+}
+
+func systemAct() audit.Act {
+	return audit.Act{Actor: audit.Actor{Kind: audit.BySystem}, At: time.Now()}
+}
+
+func (r *rig) pollOnce() { require.NoError(r.t, r.poll(r.t.Context())) }
+
+func (r *rig) exec(statement string) {
+	_, err := r.conn.Exec(r.t.Context(), statement)
+	require.NoError(r.t, err)
+}
+
+func (r *rig) status() link.Status {
+	target, err := r.Find(r.t.Context(), link.DefaultDomainID, "abc", time.Now())
+	require.NoError(r.t, err)
+	return target.Recorded
+}
+
+func (r *rig) deleteLink() {
+	_, err := r.db.ChangeLinks(r.t.Context(), []int64{r.link.ID}, func(l *link.Link) error {
+		l.Delete(systemAct())
+		return nil
+	})
+	require.NoError(r.t, err)
+}
+
+func TestASlowReaderCannotPutBackARevokedLink(t *testing.T) {
+	for name, learn := range map[string]func(*rig){
+		"changed here":      func(r *rig) { r.Evict([]link.Key{r.link.Key()}) },
+		"changed elsewhere": (*rig).pollOnce,
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			key, history, slow := r.link.Key(), r.floors.cursor.History, &load{done: make(chan struct{})}
+			r.loads[key] = slow
+			old, err := r.fetch(t.Context(), history, key, fromPrimary)
+			require.NoError(t, err)
+			require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+			require.Eventually(t, func() bool {
+				r.shared.down.Store(false) // a loaded machine can miss the timeout
+				return r.fetchShared(t.Context(), history, key) != nil
+			}, 10*time.Second, time.Millisecond)
+
+			r.deleteLink()
+			learn(r)
+			assert.Nil(t, r.fetchShared(t.Context(), history, key))
+			assert.Equal(t, link.Deleted, r.status(), "while the slow load runs")
+			r.finish(key, slow, old, nil)
+			require.ErrorIs(t, slow.err, errOvertaken)
+			assert.Equal(t, link.Deleted, r.status(), "after it")
+		})
+	}
+}
+
+func TestMissesShareALoadUpToABound(t *testing.T) {
+	r := newRig(t)
+	r.exec(`BEGIN; LOCK links`)
+	first := r.join(t.Context(), r.link.Key(), fromPrimary)
+	assert.Same(t, first, r.join(t.Context(), r.link.Key(), fromPrimary))
+	for i := range maxLoads - 1 {
+		r.join(t.Context(), link.KeyOf(1, fmt.Sprint("guess", i)), fromPrimary)
+	}
+	_, err := r.Find(t.Context(), 1, "onetoomany", time.Now())
+	require.ErrorIs(t, err, errBusy)
+	r.pollOnce() // the follower is not held up
+	r.exec(`ROLLBACK`)
+}
+
+func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {
+	r := newRig(t)
+	var writer sync.WaitGroup
+	t.Cleanup(writer.Wait)
+	writer.Go(func() { r.shared.run(t.Context()) })
+
+	r.redis.Freeze()
+	_, err := r.fetch(t.Context(), r.floors.cursor.History, r.link.Key(), fromAnywhere)
+	require.NoError(t, err)
+	require.True(t, r.shared.down.Load())
+	r.redis.Thaw()
+	require.Eventually(t, func() bool { return !r.shared.down.Load() }, 20*time.Second, 10*time.Millisecond)
+}
+
+func TestACopyPastItsLifetimeServesOnlyInAnOutage(t *testing.T) {
+	r := newRig(t)
+	require.Equal(t, link.Active, r.status())
+	r.memory.get(r.link.Key()).expires = 0
+	r.exec(`UPDATE links SET status = 'disabled'`)
+	r.outage.Store(true)
+	assert.Equal(t, link.Active, r.status())
+	r.outage.Store(false)
+	assert.Eventually(t, func() bool { return r.status() == link.Disabled }, 10*time.Second, 10*time.Millisecond)
+}
+
+func TestAGapInTheLogDropsEveryCopy(t *testing.T) {
+	for name, gap := range map[string]func(*rig){
+		"a cursor older than the log": func(r *rig) {
+			r.floors.cursor.At = r.floors.cursor.At.Add(-postgres.ChangeRetention)
+			r.exec(`DELETE FROM link_changes`)
+			r.pollOnce()
+		},
+		"too many changes": func(r *rig) {
+			r.exec(`INSERT INTO link_changes (domain_id, code) VALUES (1, 'one'), (1, 'two')`)
+			changes, err := r.changeLog.Since(r.t.Context(), r.floors.cursor, lookBack, 1)
+			require.NoError(r.t, err)
+			r.apply(changes, r.now())
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			require.Equal(t, link.Active, r.status())
+			require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+			r.exec(`UPDATE links SET status = 'disabled'`)
+			gap(r)
+			assert.Equal(t, link.Disabled, r.status())
+		})
+	}
+}
+
+func TestPruningKeepsRecentChanges(t *testing.T) {
+	r := newRig(t)
+	r.exec(`INSERT INTO link_changes (at, domain_id, code) SELECT now() - interval '3 hours', 1, 'old' FROM generate_series(1, 10001)`)
+	require.NoError(t, r.db.PruneChanges(t.Context()))
+	changes, err := r.changeLog.Since(t.Context(), postgres.ChangeCursor{}, 24*time.Hour, 10)
+	require.NoError(t, err)
+	assert.Equal(t, []link.Key{r.link.Key()}, changes.Keys)
+}
+
+func TestWatchersAreSharedAndBounded(t *testing.T) {
+	r := newRig(t)
+	key := r.link.Key()
+	var releases []func()
+	for range maxWatching {
+		_, release, ok := r.Watch(key)
+		require.True(t, ok)
+		releases = append(releases, release)
+	}
+	assert.Len(t, r.watchers.byKey, 1)
+	_, _, ok := r.Watch(key)
+	assert.False(t, ok)
+	for _, release := range releases {
+		release()
+	}
+	assert.Empty(t, r.watchers.byKey)
+	assert.Zero(t, r.watchers.waiting)
+}

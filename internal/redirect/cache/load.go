@@ -1,0 +1,124 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"linkward/internal/link"
+)
+
+const (
+	lookupTimeout = 3 * time.Second
+	// maxLoads bounds the queue for PostgreSQL. Past it, a visitor is refused at once.
+	maxLoads = 2048
+)
+
+var (
+	errBusy      = errors.New("too many look-ups are waiting")
+	errOvertaken = errors.New("the link changed during the look-up")
+)
+
+// source is where a load may look.
+type source int
+
+const (
+	fromAnywhere source = iota
+	fromPrimary
+)
+
+// load is one look-up, shared by all who want its key. An eviction takes it out of Cache.loads:
+// later visitors then start another, and its result is neither kept nor served.
+type load struct {
+	done  chan struct{}
+	entry *entry
+	err   error
+}
+
+// await waits a while for the load to end.
+func (l *load) await(ctx context.Context, while time.Duration) (ended bool, err error) {
+	timer := time.NewTimer(while)
+	defer timer.Stop()
+	select {
+	case <-l.done:
+		return true, l.err
+	case <-timer.C:
+		return false, nil
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+}
+
+// join returns the key's load, which it starts if there is none.
+func (c *Cache) join(ctx context.Context, key link.Key, from source) *load {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if running, found := c.loads[key]; found {
+		return running
+	}
+	l := &load{done: make(chan struct{})}
+	if len(c.loads) >= maxLoads {
+		l.err = errBusy
+		close(l.done)
+		return l
+	}
+	// The code is part of a request line, which the cache must not keep alive.
+	key.Code = strings.Clone(key.Code)
+	c.loads[key] = l
+	history := c.floors.cursor.History
+	go func() {
+		// It outlives the visitor who started it, since others may be waiting.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookupTimeout)
+		defer cancel()
+		e, err := c.fetch(ctx, history, key, from)
+		c.finish(key, l, e, err)
+	}()
+	return l
+}
+
+func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from source) (*entry, error) {
+	if from == fromAnywhere {
+		if e := c.fetchShared(ctx, history, key); e != nil {
+			return e, nil
+		}
+	}
+	asked := c.now()
+	targets, readAt, err := c.primary.Targets(ctx, key)
+	if err != nil {
+		c.complaints.Do(func() { c.log.Warn("cannot look up links", "error", err) })
+		return nil, err
+	}
+	c.shared.offer(history, key, sharedCopy{ReadAt: readAt, Targets: targets})
+	return newEntry(targets, asked, asked+lifetime), nil
+}
+
+// fetchShared returns nil unless Redis has a copy that is newer than every change seen so far.
+func (c *Cache) fetchShared(ctx context.Context, history string, key link.Key) *entry {
+	found, ok := c.shared.get(ctx, history, key)
+	if !ok {
+		return nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.now()
+	left := c.floors.lifeLeft(key, found.ReadAt, now)
+	if left <= 0 {
+		return nil
+	}
+	return newEntry(found.Targets, never, now+left)
+}
+
+func (c *Cache) finish(key link.Key, l *load, e *entry, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	defer close(l.done)
+	if c.loads[key] != l {
+		l.err = errOvertaken
+		return
+	}
+	delete(c.loads, key)
+	if l.entry, l.err = e, err; err == nil {
+		c.memory.put(key, e)
+	}
+}

@@ -1,0 +1,45 @@
+package cache
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// probeAfter is early enough to know of an outage by the time that maxLag has run out.
+	probeAfter   = 400 * time.Millisecond
+	probeTimeout = time.Second
+	// probeRest spares a PostgreSQL that is merely slow from a new connection at every tick.
+	probeRest = 500 * time.Millisecond
+)
+
+// probe decides, while polls are behind, whether PostgreSQL is out of reach. Only a new connection
+// can tell: those in a pool may hang long after the network has been mended, and copies that stood
+// in for that long would outlive a revocation.
+func (c *Cache) probe(ctx context.Context) {
+	// poolSuspect is set while the look-ups' connections may be older than the trouble.
+	poolSuspect := true
+	for pause := probeAfter; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		pause = pollInterval
+		if c.lag() <= probeAfter {
+			poolSuspect = true
+			continue
+		}
+		attempt, cancel := context.WithTimeout(ctx, probeTimeout)
+		failed := c.primary.Probe(attempt) != nil
+		cancel()
+		if !failed {
+			if poolSuspect {
+				c.primary.Reconnect()
+			}
+			pause = probeRest
+		}
+		poolSuspect = failed
+		c.outage.Store(failed)
+	}
+}

@@ -1,0 +1,109 @@
+package redirect
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"linkward/internal/link"
+	"linkward/internal/redirect/cache"
+)
+
+// pendingWait is how long a visitor is held for a verdict.
+const pendingWait = 2 * time.Second
+
+// request is what a visitor asks for, however it arrived.
+type request struct {
+	domainID int32
+	code     string
+	// acceptedRevision is the revision whose warning the visitor has chosen to go past, or zero.
+	acceptedRevision int32
+}
+
+type outcome int
+
+const (
+	unavailable outcome = iota
+	unknown
+	gone
+	disabled
+	pending
+	warned
+	// passedWarning sends the visitor on, though the link is not active.
+	passedWarning
+	active
+)
+
+// decision is what a visitor gets. It has no target when the outcome is unavailable or unknown.
+type decision struct {
+	outcome outcome
+	target  *cache.Target
+}
+
+// decide is the one gate between a visitor and a destination. Every way out goes through it.
+func (r *Redirector) decide(ctx context.Context, asked request) decision {
+	decided := r.decideNow(ctx, asked)
+	if decided.outcome != pending {
+		return decided
+	}
+	timeout := time.NewTimer(pendingWait)
+	defer timeout.Stop()
+	for again := true; again; {
+		decided, again = r.awaitChange(ctx, asked, decided, timeout.C)
+	}
+	return decided
+}
+
+// awaitChange holds the visitor of a pending link, and reports whether to decide again.
+func (r *Redirector) awaitChange(ctx context.Context, asked request, last decision, timeout <-chan time.Time) (decided decision, again bool) {
+	changed, release, ok := r.links.Watch(link.KeyOf(asked.domainID, asked.code))
+	if !ok {
+		return last, false
+	}
+	defer release()
+	// Only a look taken after the watch began cannot miss the verdict.
+	if decided = r.decideNow(ctx, asked); decided.outcome != pending {
+		return decided, false
+	}
+	select {
+	case <-changed:
+		return decided, true
+	case <-timeout:
+	case <-ctx.Done():
+	}
+	return decided, false
+}
+
+func (r *Redirector) decideNow(ctx context.Context, asked request) decision {
+	now := time.Now()
+	target, err := r.links.Find(ctx, asked.domainID, asked.code, now)
+	switch {
+	case err == nil:
+		return decision{outcome: outcomeOf(&target.Target, asked, now), target: target}
+	case errors.Is(err, cache.ErrUnknown):
+		return decision{outcome: unknown}
+	default:
+		return decision{outcome: unavailable}
+	}
+}
+
+func outcomeOf(target *link.Target, asked request, now time.Time) outcome {
+	switch target.StatusAt(now) {
+	case link.Active:
+		return active
+	case link.Warned:
+		if asked.acceptedRevision == target.Revision {
+			return passedWarning
+		}
+		return warned
+	case link.Pending:
+		return pending
+	case link.Disabled:
+		return disabled
+	case link.Expired, link.Deleted:
+		return gone
+	default:
+		// A status from a newer version of Linkward.
+		return unavailable
+	}
+}

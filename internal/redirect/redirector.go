@@ -1,0 +1,73 @@
+// Package redirect answers the visitors of short links.
+package redirect
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"linkward/internal/click"
+	"linkward/internal/link"
+	"linkward/internal/postgres"
+	"linkward/internal/redirect/cache"
+	"linkward/internal/redirect/page"
+)
+
+// Options are what a Redirector needs.
+type Options struct {
+	DB       *postgres.DB
+	RedisURL string
+	Clicks   *click.Counter
+	// BaseURL is the public origin of short links.
+	BaseURL string
+	// CacheBytes bounds the links that the process holds.
+	CacheBytes uint64
+	// MaxStaleness is how long cached links are served without word from PostgreSQL.
+	MaxStaleness time.Duration
+	Log          *slog.Logger
+}
+
+// Redirector answers visitors. It is safe for concurrent use.
+type Redirector struct {
+	links   *cache.Cache
+	clicks  *click.Counter
+	pages   *page.Renderer
+	origins *http.CrossOriginProtection
+	// noStore is a header's value, built once.
+	noStore []string
+}
+
+// New returns a redirector that learns at once of the changes made through options.DB.
+func New(ctx context.Context, options Options) (*Redirector, error) {
+	origins := http.NewCrossOriginProtection()
+	// For a proxy that does not pass Host on.
+	if err := origins.AddTrustedOrigin(options.BaseURL); err != nil {
+		return nil, fmt.Errorf("read the base URL: %w", err)
+	}
+	links, err := cache.New(ctx, cache.Options{
+		DB: options.DB, RedisURL: options.RedisURL, MaxBytes: options.CacheBytes, MaxStaleness: options.MaxStaleness, Log: options.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	r := &Redirector{links: links, clicks: options.Clicks, pages: page.NewRenderer(), origins: origins, noStore: []string{"no-store"}}
+	options.DB.OnLinksChanged(r.Evict)
+	return r, nil
+}
+
+// Run keeps the caches true until ctx ends. It outlasts any outage, so its error is always nil.
+func (r *Redirector) Run(ctx context.Context) error {
+	r.links.Run(ctx)
+	return nil
+}
+
+// Close releases the redirector's connections. Call it after the last visitor has been answered.
+func (r *Redirector) Close() { r.links.Close() }
+
+// Ready returns nil while the redirector can answer visitors.
+func (r *Redirector) Ready() error { return r.links.Ready() }
+
+// Evict makes this process obey a change to links without waiting for the change log.
+func (r *Redirector) Evict(keys []link.Key) { r.links.Evict(keys) }

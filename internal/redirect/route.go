@@ -1,0 +1,84 @@
+package redirect
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gin-gonic/gin"
+
+	"linkward/internal/link"
+)
+
+// Handler answers short links before the router sees them, and passes Linkward's own routes on to it.
+// Call it once the router has all its routes.
+func (r *Redirector) Handler(router *gin.Engine) http.Handler {
+	own := ownRoutesOf(router.Routes())
+	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		path := strings.TrimPrefix(req.URL.Path, "/")
+		isRead := req.Method == http.MethodGet || req.Method == http.MethodHead
+		code, isCode := codeIn(path)
+		switch {
+		case own.cover(req.Method, path):
+			router.ServeHTTP(w, req)
+		case isCode && isRead:
+			r.visit(w, req, code)
+		case isCode && req.Method == http.MethodPost:
+			r.goOn(w, req, code)
+		case isRead:
+			r.pages.Site(w, path)
+		default:
+			router.ServeHTTP(w, req)
+		}
+	})
+}
+
+// codeIn returns the code in a path, without what a sentence may have left stuck to its end.
+func codeIn(path string) (code string, ok bool) {
+	if link.IsCode(path) {
+		return path, true
+	}
+	code = strings.TrimRightFunc(path, isTrailing)
+	return code, link.IsCode(code)
+}
+
+func isTrailing(r rune) bool {
+	if r == '-' || r == '_' {
+		return false
+	}
+	// Cf holds the invisible marks that right-to-left text puts round a link.
+	return unicode.In(r, unicode.Punct, unicode.White_Space, unicode.Cf) || strings.ContainsRune("<>`|~", r)
+}
+
+// ownRoutes holds, by first segment, the paths that belong to the router.
+type ownRoutes map[string]ownRoute
+
+type ownRoute struct {
+	// methods are served at the segment itself. GET /links is still a code beside POST /links.
+	methods []string
+	// subtree is set when the router has everything at and under the segment.
+	subtree bool
+}
+
+func ownRoutesOf(routes gin.RoutesInfo) ownRoutes {
+	// These are never codes, even in a process that serves only redirects.
+	own := ownRoutes{"api": {subtree: true}, "app": {subtree: true}}
+	for _, route := range routes {
+		first, _, deeper := strings.Cut(strings.TrimPrefix(route.Path, "/"), "/")
+		known := own[first]
+		known.subtree = known.subtree || deeper
+		known.methods = append(known.methods, route.Method)
+		if route.Method == http.MethodGet {
+			known.methods = append(known.methods, http.MethodHead)
+		}
+		own[first] = known
+	}
+	return own
+}
+
+func (own ownRoutes) cover(method, path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	route, found := own[first]
+	return found && (route.subtree || slices.Contains(route.methods, method))
+}
