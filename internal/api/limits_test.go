@@ -61,7 +61,7 @@ func TestLimitsHoldWithoutRedis(t *testing.T) {
 }
 
 func TestLimitsFollowTheAccount(t *testing.T) {
-	f := newFixture(t, limitsFile("{enabled: false}", "{enabled: true, per_minute: 1, per_address_per_minute: 2}"))
+	f := newFixture(t, limitsFile("{enabled: false}", "{per_minute: 1, per_address_per_minute: 2}"))
 	assert.Equal(t, 1, f.user(identity.Member, identity.New).createMany(4))
 	assert.Equal(t, 4, f.user(identity.Member, identity.Trusted).createMany(4))
 	assert.Equal(t, 4, f.user(identity.Admin, identity.New).createMany(4))
@@ -72,7 +72,7 @@ func TestLimitsFollowTheAccount(t *testing.T) {
 }
 
 func TestAddressesShareALimitThatForgeryDoesNotEscape(t *testing.T) {
-	f := newFixture(t, limitsFile("{enabled: false}", "{enabled: true, per_address_per_minute: 1}"))
+	f := newFixture(t, limitsFile("{enabled: false}", "{per_address_per_minute: 1}"))
 	for _, c := range []struct {
 		peer, forwarded string
 		created         int
@@ -92,7 +92,7 @@ func TestAddressesShareALimitThatForgeryDoesNotEscape(t *testing.T) {
 }
 
 func TestAnonymousLinksWhereThePolicyAllowsThem(t *testing.T) {
-	stranger := newFixture(t, limitsFile("{enabled: true, per_day: 2}", "{enabled: true}")).anonymous()
+	stranger := newFixture(t, limitsFile("{enabled: true, per_day: 2}", "{}")).anonymous()
 	reuse := linkWith(`"reuse_existing":true`)
 	code := stranger.create(reuse).Code
 	assert.NotEqual(t, code, stranger.create(reuse).Code)
@@ -106,5 +106,5 @@ func TestAnonymousLinksWhereThePolicyAllowsThem(t *testing.T) {
 }
 
 func limitsFile(anonymous, untrusted string) policyFile {
-	return policyFile{"limits.yaml", fmt.Sprintf("anonymous: %s\nnew: %s\ntrusted: {enabled: true}\nwrong_keys_per_minute: 10\n", anonymous, untrusted)}
+	return policyFile{"limits.yaml", fmt.Sprintf("anonymous: %s\nnew: %s\ntrusted: {}\nwrong_keys_per_minute: 10\n", anonymous, untrusted)}
 }
