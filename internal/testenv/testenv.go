@@ -16,7 +16,7 @@ import (
 )
 
 // Main runs the tests, then stops the PostgreSQL that they shared, if any of them asked for it.
-func Main(m *testing.M) {
+func Main(m interface{ Run() int }) {
 	shared.managed = true
 	code := m.Run()
 	if err := shared.stop(); err != nil {

@@ -1,0 +1,51 @@
+// Package harness drives the real linkward binary from outside, as its users do.
+package harness
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"testing"
+	"time"
+
+	"linkward/internal/testenv"
+)
+
+// Patience bounds every wait. It is long because only a failing test waits it out.
+const Patience = 90 * time.Second
+
+// binaryVariable tells the tests where Main put the binary.
+const binaryVariable = "E2E_BINARY"
+
+// Main builds the binary, runs the tests and cleans up. Call it from TestMain.
+func Main(m *testing.M) { testenv.Main(withBinary{m}) }
+
+type withBinary struct{ tests *testing.M }
+
+func (w withBinary) Run() int {
+	dir, err := os.MkdirTemp("", "linkward-e2e")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		err = build(filepath.Join(dir, "linkward"))
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "build the binary:", err)
+		return 1
+	}
+	return w.tests.Run()
+}
+
+// build compiles as the tests were compiled, so that their build cache serves, and the race detector watches the product too.
+func build(path string) error {
+	arguments := []string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		arguments = append(arguments, "-race")
+	}
+	if output, err := exec.Command("go", append(arguments, "linkward/cmd/linkward")...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, output)
+	}
+	return os.Setenv(binaryVariable, path)
+}
