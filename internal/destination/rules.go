@@ -1,0 +1,59 @@
+package destination
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"linkward/internal/problem"
+)
+
+// Rules say which URLs one deployment may shorten.
+type Rules struct {
+	base     URL
+	hosts    []string
+	internal Internal
+}
+
+// NewRules returns the rules of the deployment at baseURL.
+func NewRules(baseURL string, internal Internal) (Rules, error) {
+	base, err := Parse(baseURL)
+	if err != nil || !strings.Contains(baseURL, "://") || base.href != base.origin+"/" {
+		return Rules{}, fmt.Errorf("%q is not an origin such as https://sho.example", baseURL)
+	}
+	return Rules{base: base, internal: internal}, nil
+}
+
+// WithHosts returns rules under which more hosts are ours.
+func (r Rules) WithHosts(hosts ...string) Rules {
+	r.hosts = slices.Concat(r.hosts, hosts)
+	return r
+}
+
+// Accept parses a destination and judges it by its spelling, with no DNS look-up.
+func (r Rules) Accept(raw string) (URL, error) {
+	u, err := Parse(raw)
+	switch {
+	case err != nil:
+		return URL{}, err
+	case u.IsPrivate() && !r.IsInternal(u):
+		return URL{}, problem.InField(field, "private_destination",
+			"long_url is a private or local address. The operator can allow it with LINKWARD_INTERNAL_DESTINATIONS.")
+	case r.IsOwn(u):
+		return URL{}, problem.InField(field, "redirect_loop", "long_url is on this shortener, which would make a loop; give the final destination.")
+	}
+	return u, nil
+}
+
+// IsOwn reports whether the URL is on a host of ours. On a loopback or private address only our own
+// port counts, since other services share it.
+func (r Rules) IsOwn(u URL) bool {
+	baseAddr, baseIsAddr := r.base.Addr()
+	addr, _ := u.Addr()
+	sameHost := u.host == r.base.host || baseIsAddr && addr == baseAddr || r.base.isLoopback() && u.isLoopback()
+	sharesHost := r.base.isLoopback() || baseIsAddr && IsPrivateAddr(baseAddr)
+	return sameHost && (!sharesHost || u.port == r.base.port) || slices.Contains(r.hosts, u.host)
+}
+
+// IsInternal reports whether the operator has named the URL's host as internal.
+func (r Rules) IsInternal(u URL) bool { return r.internal.Covers(u) }

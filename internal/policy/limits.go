@@ -1,0 +1,29 @@
+package policy
+
+import "errors"
+
+// Limits say how much each kind of caller may do.
+type Limits struct {
+	Anonymous          Allowance `yaml:"anonymous"`
+	New                Allowance `yaml:"new"`
+	Trusted            Allowance `yaml:"trusted"`
+	WrongKeysPerMinute int       `yaml:"wrong_keys_per_minute"`
+}
+
+// Allowance is how many links a kind of caller may create. Zero is no limit.
+type Allowance struct {
+	Enabled             bool `yaml:"enabled"`
+	PerMinute           int  `yaml:"per_minute"`
+	PerDay              int  `yaml:"per_day"`
+	PerAddressPerMinute int  `yaml:"per_address_per_minute"`
+	BulkPerDay          int  `yaml:"bulk_per_day"`
+}
+
+func (l *Limits) validate() error {
+	for _, a := range []Allowance{l.Anonymous, l.New, l.Trusted} {
+		if min(a.PerMinute, a.PerDay, a.PerAddressPerMinute, a.BulkPerDay, l.WrongKeysPerMinute) < 0 {
+			return errors.New("a limit is negative; 0 means none")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+// Package policy loads the operator's policy, and turns signals into a verdict.
+package policy
+
+import (
+	"errors"
+
+	"linkward/internal/link"
+	"linkward/internal/urlkey"
+)
+
+// Policy is one whole, unchanging version of the policy.
+type Policy struct {
+	// Hash identifies the content of every file.
+	Hash         string
+	Words        link.Words
+	Allow, Block urlkey.Set
+	Limits       Limits
+	Schedule     Schedule
+}
+
+// Load reads the built-in policy, overlaid with the files in dir unless that is empty.
+func Load(dir string) (*Policy, error) {
+	files, err := readFiles(dir)
+	if err != nil {
+		return nil, err
+	}
+	return parse(files)
+}
+
+func parse(files files) (*Policy, error) {
+	p := &Policy{Hash: files.hash(), Limits: Limits{New: Allowance{Enabled: true}, Trusted: Allowance{Enabled: true}}}
+	var reserved, offensive, innocent []string
+	err := errors.Join(
+		files.words("reserved.txt", &reserved),
+		files.words("offensive.txt", &offensive),
+		files.words("innocent.txt", &innocent),
+		files.entries("allow.txt", &p.Allow),
+		files.entries("block.txt", &p.Block),
+		files.settings("limits.yaml", &p.Limits),
+		files.settings("schedule.yaml", &p.Schedule),
+	)
+	if err != nil {
+		return nil, err
+	}
+	p.Words = link.NewWords(reserved, offensive, innocent)
+	return p, nil
+}

@@ -1,0 +1,89 @@
+package urlkey
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+)
+
+// Scope is how much an entry covers.
+type Scope byte
+
+// The scopes. Their values are stored.
+const (
+	// ScopeDomain covers a name and every name below it.
+	ScopeDomain Scope = 1
+	// ScopeHost covers one name.
+	ScopeHost Scope = 2
+	// ScopeURL covers one path on one host: with any query if the entry has none, and with all that
+	// lies below it if it ends in a slash.
+	ScopeURL Scope = 3
+)
+
+// Key is an entry of a list: 15 bytes of the SHA-256 of its expression, then its scope.
+type Key [16]byte
+
+func keyOf(expression string, scope Scope) Key {
+	sum := sha256.Sum256([]byte(expression))
+	key := Key(sum[:16])
+	key[15] = byte(scope)
+	return key
+}
+
+// Prefix returns the first four bytes, which are also the expression's Safe Browsing prefix.
+func (k Key) Prefix() int32 { return int32(binary.BigEndian.Uint32(k[:])) }
+
+// Candidate is an entry that would match a URL.
+type Candidate struct {
+	Key        Key
+	Expression string
+	Scope      Scope
+}
+
+// Candidates returns every entry that would match the URL, the most specific first.
+func Candidates(raw string) []Candidate {
+	c, err := Canonicalize(raw)
+	if err != nil {
+		return nil
+	}
+	return c.candidates()
+}
+
+func (c Canonical) candidates() (candidates []Candidate) {
+	add := func(expression string, scope Scope) {
+		candidates = append(candidates, Candidate{keyOf(expression, scope), expression, scope})
+	}
+	const directories = 12
+	for _, path := range c.paths(directories) {
+		add(c.Host+path, ScopeURL)
+	}
+	if c.Path[len(c.Path)-1] != '/' {
+		add(c.Host+c.Path+"/", ScopeURL) // servers send /kit on to /kit/
+	} else if c.Path != "/" {
+		add(c.Host+c.Path[:len(c.Path)-1], ScopeURL)
+	}
+	add(c.Host+"/", ScopeHost)
+	for _, domain := range c.domains() {
+		add(domain+"/", ScopeDomain)
+	}
+	return candidates
+}
+
+// Prefixes returns, sorted, the prefix of every entry of ours or of Safe Browsing that would match any of the URLs.
+func Prefixes(raws ...string) []int32 {
+	var prefixes []int32
+	for _, raw := range raws {
+		c, err := Canonicalize(raw)
+		if err != nil {
+			continue
+		}
+		for _, candidate := range c.candidates() {
+			prefixes = append(prefixes, candidate.Key.Prefix())
+		}
+		for _, expression := range c.Expressions() {
+			prefixes = append(prefixes, keyOf(expression, ScopeURL).Prefix())
+		}
+	}
+	slices.Sort(prefixes)
+	return slices.Compact(prefixes)
+}

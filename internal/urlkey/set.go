@@ -1,0 +1,56 @@
+package urlkey
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sort"
+)
+
+const keyBytes = len(Key{})
+
+// Set is keys, sorted and packed as they are stored: 16 bytes each. The zero value is empty.
+type Set struct{ packed []byte }
+
+// NewSet returns the set of the keys, whose slice it reorders.
+func NewSet(keys []Key) Set {
+	slices.SortFunc(keys, func(a, b Key) int { return bytes.Compare(a[:], b[:]) })
+	keys = slices.Compact(keys)
+	packed := make([]byte, 0, len(keys)*keyBytes)
+	for _, key := range keys {
+		packed = append(packed, key[:]...)
+	}
+	return Set{packed}
+}
+
+// SetFromBytes takes over what Bytes returned.
+func SetFromBytes(packed []byte) (Set, error) {
+	if len(packed)%keyBytes != 0 {
+		return Set{}, fmt.Errorf("%d bytes are not a whole number of keys", len(packed))
+	}
+	return Set{packed}, nil
+}
+
+// Bytes returns the set's own memory, for storing.
+func (s Set) Bytes() []byte { return s.packed }
+
+// Len returns the number of keys.
+func (s Set) Len() int { return len(s.packed) / keyBytes }
+
+func (s Set) at(i int) []byte { return s.packed[i*keyBytes : (i+1)*keyBytes] }
+
+// Has reports whether the key is in the set.
+func (s Set) Has(key Key) bool {
+	_, found := sort.Find(s.Len(), func(i int) int { return bytes.Compare(key[:], s.at(i)) })
+	return found
+}
+
+// Match returns the first candidate that is in the set.
+func (s Set) Match(candidates []Candidate) (Candidate, bool) {
+	for _, candidate := range candidates {
+		if s.Has(candidate.Key) {
+			return candidate, true
+		}
+	}
+	return Candidate{}, false
+}

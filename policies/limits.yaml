@@ -1,0 +1,19 @@
+# How many links may be created. Changing a destination counts as creating a link.
+# A limit that is 0 or left out does not apply. Admins have none.
+
+anonymous:
+  enabled: false
+  per_minute: 3
+  per_day: 20
+  per_address_per_minute: 3
+
+new:
+  per_minute: 10
+  per_day: 100
+  per_address_per_minute: 60
+
+trusted:
+  per_minute: 600
+
+# For each address, or each /64 of IPv6.
+wrong_keys_per_minute: 20
