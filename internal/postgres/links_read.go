@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
@@ -103,7 +104,7 @@ func collectIDs(rows pgx.Rows, err error) ([]int64, error) {
 }
 
 // UnnoticedExpiries returns links that have expired although their record does not say so yet.
-func (q *Queries) UnnoticedExpiries(ctx context.Context, limit int) ([]int64, error) {
+func (q *Queries) UnnoticedExpiries(ctx context.Context, now time.Time, limit int) ([]int64, error) {
 	return collectIDs(q.conn.Query(ctx, `
-		SELECT id FROM links WHERE expires_at <= now() AND status NOT IN ('expired', 'deleted') LIMIT $1`, limit))
+		SELECT id FROM links WHERE expires_at <= $1 AND status NOT IN ('expired', 'deleted') LIMIT $2`, now, limit))
 }

@@ -1,0 +1,39 @@
+// Command linkward is a link shortener that vets every destination.
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"linkward/internal/local"
+)
+
+type commands struct {
+	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
+
+	Serve   serveCommand   `cmd:"" help:"Migrate the database, then serve."`
+	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
+}
+
+func main() {
+	var cli commands
+	parsed := kong.Parse(&cli,
+		kong.Name("linkward"),
+		kong.Description("A link shortener that vets every destination."),
+		kong.DefaultEnvars("LINKWARD"),
+		kong.Vars{"data_dir": local.DefaultDataDir()},
+	)
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: cli.LogLevel}))
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	parsed.FatalIfErrorf(parsed.Run(log))
+}

@@ -1,0 +1,120 @@
+// Package app wires Linkward's parts into a process.
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/redis/go-redis/v9"
+
+	"linkward/internal/account"
+	"linkward/internal/clientaddr"
+	"linkward/internal/destination"
+	"linkward/internal/local"
+	"linkward/internal/policy"
+	"linkward/internal/ratelimit"
+	"linkward/workers"
+)
+
+// App is one serving process.
+type App struct {
+	config   Config
+	log      *slog.Logger
+	listener net.Listener
+
+	storage      *Storage
+	redis        *redis.Client
+	patientRedis *redis.Client
+	policies     *policy.Source
+	destinations destination.Rules
+	clients      *clientaddr.Resolver
+	queue        *workers.Queue
+	limiter      *ratelimit.Limiter
+	accounts     *account.Service
+
+	// engine serves every route but short links; handler serves them all.
+	engine  *gin.Engine
+	handler http.Handler
+	// loops run beside the HTTP server, and end after it.
+	loops []func(context.Context) error
+	// readiness holds what must succeed for this process to do its roles' work.
+	readiness []func(context.Context) error
+}
+
+// New binds the address, opens and migrates the storage, and builds the configured roles.
+func New(ctx context.Context, config Config, log *slog.Logger) (_ *App, err error) {
+	a := &App{config: config, log: log}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, a.Close())
+		}
+	}()
+	for _, step := range []func(context.Context) error{a.listen, a.readSettings, a.connect, a.buildRoles} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+func (a *App) readSettings(context.Context) (err error) {
+	if a.policies, err = policy.NewSource(a.config.PolicyDir); err != nil {
+		return settingError("POLICY_DIR", err)
+	}
+	internal, err := destination.ParseInternal(a.config.InternalDestinations)
+	if err != nil {
+		return settingError("INTERNAL_DESTINATIONS", err)
+	}
+	if a.destinations, err = destination.NewRules(a.config.BaseURL, internal); err != nil {
+		return settingError("BASE_URL", err)
+	}
+	if a.clients, err = clientaddr.NewResolver(a.config.TrustedProxies); err != nil {
+		return settingError("TRUSTED_PROXIES", err)
+	}
+	return nil
+}
+
+func (a *App) connect(ctx context.Context) (err error) {
+	private := local.Options{Postgres: a.config.DatabaseURL == "", Redis: a.config.RedisURL == "", Log: a.log}
+	if a.storage, err = openStorage(ctx, a.config.StorageConfig, private); err != nil {
+		return err
+	}
+	if a.redis, a.patientRedis, err = a.storage.redisClients(); err != nil {
+		return err
+	}
+	a.limiter = ratelimit.New(a.redis, a.log)
+	a.accounts = account.NewService(a.storage.DB, a.limiter, a.policies)
+	a.queue = workers.NewQueue(a.redis, a.log)
+	a.storage.DB.OnScansDue(a.queue.WakeLane)
+	a.loops = append(a.loops, a.storage.watch, a.queue.Run)
+	return nil
+}
+
+func (a *App) buildRoles(ctx context.Context) error {
+	a.buildEngine()
+	if a.config.has(RoleWorker) {
+		if err := a.buildWorker(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close releases all that New took.
+func (a *App) Close() error {
+	var errs []error
+	if a.listener != nil {
+		_ = a.listener.Close() // Run has usually closed it already
+	}
+	if a.redis != nil {
+		errs = append(errs, a.redis.Close(), a.patientRedis.Close())
+	}
+	if a.storage != nil {
+		errs = append(errs, a.storage.Close())
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Role is a part of Linkward that a process may run.
+type Role string
+
+// The roles.
+const (
+	RoleAPI      Role = "api"
+	RoleRedirect Role = "redirect"
+	RoleWorker   Role = "worker"
+)
+
+// StorageConfig says where the data is. Every command that touches it takes these settings.
+type StorageConfig struct {
+	DatabaseURL string `name:"database-url" placeholder:"URL" help:"PostgreSQL to use. Unset: a private server under the data folder."`
+	RedisURL    string `name:"redis-url" placeholder:"URL" help:"Redis to use. Unset: a private server under the data folder."`
+	DataDir     string `type:"path" default:"${data_dir}" help:"Folder of the private servers."`
+}
+
+// VettingConfig says how destinations are judged.
+type VettingConfig struct {
+	PolicyDir            string        `type:"path" placeholder:"DIR" help:"Folder whose files replace or extend the built-in policy."`
+	InternalDestinations []string      `placeholder:"HOST|CIDR" help:"Host suffixes and networks that are accepted though private."`
+	Feeds                []string      `placeholder:"URL|FILE" help:"Threat feeds."`
+	FeedInterval         time.Duration `default:"1h" help:"How often feeds are read again."`
+}
+
+// Config holds the settings of a serving process. Each is a flag and a LINKWARD_ variable.
+type Config struct {
+	Roles          []Role   `default:"api,redirect,worker" enum:"api,redirect,worker" help:"Parts to run in this process."`
+	Listen         string   `default:"127.0.0.1:8080" help:"Address to bind."`
+	BaseURL        string   `name:"base-url" placeholder:"URL" help:"Public origin of short links. Unset: derived from the address."`
+	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
+
+	CodeLength   int           `default:"7" help:"Characters in a generated code."`
+	CodeAlphabet string        `default:"base62" enum:"base62,base58,base32" help:"Alphabet of generated codes: ${enum}."`
+	MaxStaleness time.Duration `default:"15m" help:"How long cached links are served without word from PostgreSQL."`
+
+	StorageConfig `group:"Storage"`
+	VettingConfig `group:"Vetting"`
+}
+
+// Validate refuses settings that no part of the process would otherwise question.
+func (c *Config) Validate() error {
+	switch {
+	case len(c.Roles) == 0:
+		return settingError("ROLES", errors.New("name at least one of api, redirect and worker"))
+	case c.FeedInterval < time.Second:
+		return settingError("FEED_INTERVAL", errors.New("must be at least 1s"))
+	case c.MaxStaleness < 0:
+		return settingError("MAX_STALENESS", errors.New("must not be negative"))
+	}
+	return nil
+}
+
+func (c *Config) has(role Role) bool { return slices.Contains(c.Roles, role) }
+
+// settingError names the setting that err is about.
+func settingError(name string, err error) error {
+	return fmt.Errorf("LINKWARD_%s: %w", name, err)
+}

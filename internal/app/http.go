@@ -1,0 +1,109 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gin-gonic/gin"
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	headerTimeout = 10 * time.Second
+	idleTimeout   = 2 * time.Minute
+	// shutdownTimeout outlasts the longest wait for a verdict.
+	shutdownTimeout = 15 * time.Second
+	readyTimeout    = 2 * time.Second
+	maxHeaderBytes  = 32 << 10
+)
+
+// listen comes first, so that a taken port is reported before any server is started.
+func (a *App) listen(ctx context.Context) (err error) {
+	if a.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", a.config.Listen); err != nil {
+		return settingError("LISTEN", err)
+	}
+	if a.config.BaseURL == "" {
+		a.config.BaseURL = a.Address()
+	}
+	a.config.BaseURL = strings.TrimSuffix(a.config.BaseURL, "/")
+	return nil
+}
+
+// Address returns the origin at which this process answers on its own machine.
+func (a *App) Address() string {
+	bound := a.listener.Addr().(*net.TCPAddr) //nolint:forcetypeassert // listen asked for TCP
+	host := bound.IP.String()
+	if bound.IP.IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port))
+}
+
+func (a *App) buildEngine() {
+	gin.SetMode(gin.ReleaseMode)
+	a.engine = gin.New()
+	a.engine.RedirectTrailingSlash = false
+	a.engine.HandleMethodNotAllowed = true
+	a.engine.ForwardedByClientIP = false // clientaddr decides who the client is
+	a.handler = a.engine
+
+	methods := []string{http.MethodGet, http.MethodHead}
+	a.engine.Match(methods, "/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
+	a.engine.Match(methods, "/readyz", a.answerReadiness)
+}
+
+func (a *App) answerReadiness(c *gin.Context) {
+	ctx, cancel := context.WithTimeout(c.Request.Context(), readyTimeout)
+	defer cancel()
+	for _, ready := range a.readiness {
+		if err := ready(ctx); err != nil {
+			a.log.Warn("not ready", "error", err)
+			c.String(http.StatusServiceUnavailable, "not ready\n")
+			return
+		}
+	}
+	c.String(http.StatusOK, "ok\n")
+}
+
+// Run serves until ctx ends or a part fails. Requests finish first; then the loops stop, and flush what they hold.
+func (a *App) Run(ctx context.Context) error {
+	loopsCtx, stopLoops := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopLoops()
+	running, loopsCtx := errgroup.WithContext(loopsCtx)
+	for _, loop := range a.loops {
+		running.Go(func() error { return loop(loopsCtx) })
+	}
+
+	server := &http.Server{
+		Handler:           a.handler,
+		ReadHeaderTimeout: headerTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+	}
+	running.Go(func() error {
+		if err := server.Serve(a.listener); !errors.Is(err, http.ErrServerClosed) {
+			return fmt.Errorf("serve HTTP: %w", err)
+		}
+		return nil
+	})
+
+	select {
+	case <-ctx.Done():
+	case <-loopsCtx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
+	defer cancel()
+	if err := server.Shutdown(grace); err != nil {
+		a.log.Warn("cut off requests that would not finish", "error", errors.Join(err, server.Close()))
+	}
+	stopLoops()
+	return running.Wait()
+}

@@ -1,0 +1,11 @@
+package app
+
+import "linkward/workers"
+
+// upkeep returns the scheduled jobs that keep the database tidy and bounded.
+func (a *App) upkeep() []workers.Job {
+	db := a.storage.DB
+	return []workers.Job{
+		workers.ExpireLinks(db),
+	}
+}

@@ -1,0 +1,94 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/url"
+
+	"github.com/redis/go-redis/v9"
+
+	"linkward/internal/local"
+	"linkward/internal/postgres"
+	"linkward/migrations"
+)
+
+// Storage is a migrated database, and the private servers if it took any.
+type Storage struct {
+	DB *postgres.DB
+
+	databaseURL string
+	redisURL    string
+	servers     *local.Servers
+}
+
+// OpenDatabase opens and migrates the database, for a command that needs no Redis.
+func OpenDatabase(ctx context.Context, config StorageConfig, log *slog.Logger) (*Storage, error) {
+	return openStorage(ctx, config, local.Options{Postgres: config.DatabaseURL == "", Log: log})
+}
+
+func openStorage(ctx context.Context, config StorageConfig, private local.Options) (_ *Storage, err error) {
+	storage := &Storage{}
+	if private.Postgres || private.Redis {
+		private.DataDir = config.DataDir
+		if storage.servers, err = local.Open(ctx, private); err != nil {
+			return nil, err
+		}
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, storage.Close())
+		}
+	}()
+	if private.Postgres {
+		config.DatabaseURL = storage.servers.DatabaseURL
+	}
+	if storage.redisURL = config.RedisURL; private.Redis {
+		storage.redisURL = storage.servers.RedisURL
+	}
+	if storage.DB, err = postgres.Open(ctx, config.DatabaseURL); err != nil {
+		return nil, settingError("DATABASE_URL", err)
+	}
+	storage.databaseURL = config.DatabaseURL
+	return storage, migrations.Apply(ctx, config.DatabaseURL)
+}
+
+// Close closes the database, and stops the private servers that this process started.
+func (s *Storage) Close() error {
+	if s.DB != nil {
+		s.DB.Close()
+	}
+	if s.servers == nil {
+		return nil
+	}
+	return s.servers.Close()
+}
+
+// watch returns an error if a private server exits, since nothing would start it again.
+func (s *Storage) watch(ctx context.Context) error {
+	if s.servers == nil {
+		return nil
+	}
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-s.servers.Failed():
+		return err
+	}
+}
+
+// redisClients returns a client that fails at once, for callers who have something else to fall back
+// on, and one that waits and retries, for asynq's server.
+func (s *Storage) redisClients() (quick, patient *redis.Client, err error) {
+	options, err := redis.ParseURL(s.redisURL)
+	if unparsed, ok := errors.AsType[*url.Error](err); ok {
+		err = unparsed.Err // without the URL, which may hold a password
+	}
+	if err != nil {
+		return nil, nil, settingError("REDIS_URL", err)
+	}
+	options.ContextTimeoutEnabled = true
+	failFast := *options
+	failFast.MaxRetries, failFast.DialerRetries = -1, 1
+	return redis.NewClient(&failFast), redis.NewClient(options), nil
+}

@@ -1,0 +1,124 @@
+package safety_test
+
+import (
+	"context"
+	"crypto/rand"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"linkward/internal/audit"
+	"linkward/internal/evidence"
+	"linkward/internal/link"
+	"linkward/internal/policy"
+	"linkward/internal/postgres"
+	"linkward/internal/safety"
+	"linkward/internal/safety/lists"
+	"linkward/internal/testenv"
+	"linkward/internal/urlkey"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+const feedName = "feed"
+
+// steeredCheck lets a test act in the middle of a scan, or fail it.
+type steeredCheck struct{ during func() error }
+
+func (*steeredCheck) Source() string { return "steered" }
+
+func (c *steeredCheck) Examine(context.Context, safety.Subject) ([]evidence.Signal, error) {
+	if c.during == nil {
+		return nil, nil
+	}
+	return nil, c.during()
+}
+
+type fixture struct {
+	t       *testing.T
+	db      *postgres.DB
+	library *lists.Library
+	steered *steeredCheck
+	vetter  *safety.Vetter
+}
+
+func newFixture(t *testing.T) *fixture {
+	t.Helper()
+	t.Parallel()
+	policies, err := policy.NewSource("")
+	require.NoError(t, err)
+	f := &fixture{t: t, db: testenv.DB(t), steered: &steeredCheck{}}
+	f.library = lists.NewLibrary(f.db, []string{feedName})
+	scanner := safety.NewScanner(lists.Check{Name: feedName, Shelf: f.library}, f.steered)
+	f.vetter = safety.NewVetter(f.db, scanner, f.library, policies)
+	return f
+}
+
+func operator() audit.Act { return audit.Now(audit.Actor{Kind: audit.ByOperator}, "a test") }
+
+// publish replaces the feed as another worker would, so that the vetter has to notice.
+func (f *fixture) publish(entries ...string) {
+	f.t.Helper()
+	var keys []urlkey.Key
+	for _, text := range entries {
+		entry, err := urlkey.ParseEntry(text)
+		require.NoError(f.t, err)
+		keys = append(keys, entry.Key)
+	}
+	list := lists.List{Category: evidence.Phishing, Keys: urlkey.NewSet(keys)}
+	require.NoError(f.t, lists.NewLibrary(f.db, []string{feedName}).Publish(f.t.Context(), feedName, list))
+}
+
+func (f *fixture) create(url string) int64 {
+	f.t.Helper()
+	l := &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: rand.Text()}
+	l.Begin(operator(), url, link.LaneNew)
+	require.NoError(f.t, f.db.InTx(f.t.Context(), func(tx *postgres.Tx) error {
+		_, err := tx.InsertLinks(f.t.Context(), []*link.Link{l})
+		return err
+	}))
+	return l.ID
+}
+
+func (f *fixture) change(id int64, change func(*link.Link)) {
+	f.t.Helper()
+	_, err := f.db.ChangeLinks(f.t.Context(), []int64{id}, func(l *link.Link) error {
+		change(l)
+		return nil
+	})
+	require.NoError(f.t, err)
+}
+
+func (f *fixture) retarget(id int64, url string) {
+	f.t.Helper()
+	f.change(id, func(l *link.Link) { l.Apply(operator(), link.Edit{URL: &url}) })
+}
+
+func (f *fixture) vet(lane link.Lane) int {
+	f.t.Helper()
+	claimed, err := f.vetter.VetDue(f.t.Context(), lane, 100)
+	require.NoError(f.t, err)
+	return claimed
+}
+
+func (f *fixture) rescan(id int64) {
+	f.t.Helper()
+	f.change(id, func(l *link.Link) { l.RequestScan(operator()) })
+	require.Equal(f.t, 1, f.vet(link.LaneUrgent))
+}
+
+// onceDuringScan runs action in the middle of the next scan.
+func (f *fixture) onceDuringScan(action func()) {
+	f.steered.during = func() error {
+		f.steered.during = nil
+		action()
+		return nil
+	}
+}
+
+func (f *fixture) status(id int64) link.Status {
+	f.t.Helper()
+	links, err := f.db.Links(f.t.Context(), []int64{id})
+	require.NoError(f.t, err)
+	return links[0].Recorded
+}

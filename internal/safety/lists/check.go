@@ -1,0 +1,64 @@
+package lists
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"linkward/internal/evidence"
+	"linkward/internal/policy"
+	"linkward/internal/safety"
+	"linkward/internal/urlkey"
+)
+
+// The sources that are the policy's own lists.
+const (
+	BlockList = "blocklist"
+	AllowList = "allowlist"
+)
+
+// Blocked returns the policy's block list, for publishing under the name BlockList.
+func Blocked(rules *policy.Policy) List { return List{Category: evidence.Other, Keys: rules.Block} }
+
+// Check finds URLs that one threat list names.
+type Check struct {
+	Name  string
+	Shelf Shelf
+}
+
+// Source implements safety.Check.
+func (c Check) Source() string { return c.Name }
+
+// Examine implements safety.Check.
+func (c Check) Examine(_ context.Context, subject safety.Subject) ([]evidence.Signal, error) {
+	list, found := c.Shelf.Get(c.Name)
+	if !found {
+		return nil, errors.New("the list has not been loaded yet")
+	}
+	return match(list.Keys, subject, evidence.Signal{Source: c.Name, Name: evidence.Listed, Category: list.Category}), nil
+}
+
+// AllowCheck finds URLs on the policy's allow list. That quiets heuristics; it never outweighs a listing.
+type AllowCheck struct {
+	Policies *policy.Source
+}
+
+// Source implements safety.Check.
+func (AllowCheck) Source() string { return AllowList }
+
+// Examine implements safety.Check.
+func (c AllowCheck) Examine(_ context.Context, subject safety.Subject) ([]evidence.Signal, error) {
+	return match(c.Policies.Current().Allow, subject, evidence.Signal{Source: AllowList, Name: evidence.Allowed}), nil
+}
+
+// match returns a copy of signal for each target that keys name.
+func match(keys urlkey.Set, subject safety.Subject, signal evidence.Signal) (signals []evidence.Signal) {
+	for _, target := range subject.Targets {
+		if entry, found := keys.Match(target.Candidates); found {
+			signal.URL, signal.Subject = target.URL, entry.Expression
+			signal.Detail = fmt.Sprintf("%s has an entry for %s.", signal.Source, entry.Expression)
+			signals = append(signals, signal)
+		}
+	}
+	return signals
+}

@@ -1,0 +1,106 @@
+// Package lists keeps threat lists: one copy in PostgreSQL, and one in each worker's memory.
+package lists
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"sync"
+	"sync/atomic"
+
+	"linkward/internal/evidence"
+	"linkward/internal/postgres"
+	"linkward/internal/urlkey"
+)
+
+// List is a set of entries, and the harm that they stand for.
+type List struct {
+	Category evidence.Category
+	Keys     urlkey.Set
+}
+
+// Shelf gives a check the copy of a list that is at hand.
+type Shelf interface {
+	Get(name string) (List, bool)
+}
+
+// Library holds the named lists, and follows their copies in PostgreSQL.
+type Library struct {
+	db    *postgres.DB
+	names []string
+
+	loading sync.Mutex
+	held    atomic.Pointer[holding]
+}
+
+// holding is replaced whole, so checks read it without a lock.
+type holding struct {
+	generation int64
+	lists      map[string]List
+}
+
+// NewLibrary returns a library that holds nothing until Sync is called.
+func NewLibrary(db *postgres.DB, names []string) *Library {
+	library := &Library{db: db, names: names}
+	library.held.Store(&holding{generation: -1})
+	return library
+}
+
+// Get returns a list, unless it has never been published.
+func (l *Library) Get(name string) (List, bool) {
+	list, found := l.held.Load().lists[name]
+	return list, found
+}
+
+// Sync loads what has been published since the last call, and returns a generation that the lists
+// are no older than.
+func (l *Library) Sync(ctx context.Context) (int64, error) {
+	if generation, err := l.db.ListGeneration(ctx); err != nil || generation == l.held.Load().generation {
+		return generation, err
+	}
+	l.loading.Lock()
+	defer l.loading.Unlock()
+
+	held := l.held.Load()
+	generation, err := l.db.ListGeneration(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if generation < held.generation {
+		held = &holding{} // the database has been restored from a backup
+	}
+	stored, err := l.db.ListsSince(ctx, l.names, held.generation)
+	if err != nil {
+		return 0, err
+	}
+	next := &holding{generation: generation, lists: map[string]List{}}
+	maps.Copy(next.lists, held.lists)
+	for _, list := range stored {
+		keys, err := urlkey.SetFromBytes(list.Keys)
+		if err != nil {
+			return 0, fmt.Errorf("load the list %s: %w", list.Name, err)
+		}
+		next.lists[list.Name] = List{Category: list.Category, Keys: keys}
+	}
+	l.held.Store(next)
+	return generation, nil
+}
+
+// Publish makes a list the one that every worker uses, unless it is that already.
+func (l *Library) Publish(ctx context.Context, name string, list List) error {
+	if _, err := l.Sync(ctx); err != nil {
+		return err
+	}
+	old, existed := l.Get(name)
+	if existed && old.Category == list.Category && bytes.Equal(old.Keys.Bytes(), list.Keys.Bytes()) {
+		return nil
+	}
+	return l.db.InTx(ctx, func(tx *postgres.Tx) error {
+		stored := postgres.ThreatList{Name: name, Category: list.Category, Entries: list.Keys.Len(), Keys: list.Keys.Bytes()}
+		if err := tx.PublishList(ctx, stored); err != nil || existed {
+			return err
+		}
+		return tx.HurryWaitingScans(ctx) // they failed for want of this list
+	})
+}

@@ -1,0 +1,150 @@
+package safety
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"linkward/internal/link"
+	"linkward/internal/policy"
+	"linkward/internal/postgres"
+)
+
+// scanLease is how long the scans of a dead worker wait for another.
+const scanLease = 25 * time.Second
+
+// Lists is the threat lists as this process holds them.
+type Lists interface {
+	// Sync brings them up to date, and returns a generation that they are no older than.
+	Sync(ctx context.Context) (generation int64, err error)
+}
+
+// Vetter scans the links that are due, and stores the verdicts.
+type Vetter struct {
+	db       *postgres.DB
+	scanner  *Scanner
+	lists    Lists
+	policies *policy.Source
+}
+
+// NewVetter returns a vetter.
+func NewVetter(db *postgres.DB, scanner *Scanner, lists Lists, policies *policy.Source) *Vetter {
+	return &Vetter{db: db, scanner: scanner, lists: lists, policies: policies}
+}
+
+// VetDue scans up to limit links of a lane side by side, and returns how many it claimed.
+func (v *Vetter) VetDue(ctx context.Context, lane link.Lane, limit int) (claimed int, err error) {
+	scans, err := v.claim(ctx, lane, limit)
+	if err != nil || len(scans) == 0 {
+		return 0, err
+	}
+	generation, err := v.lists.Sync(ctx)
+	if err != nil {
+		return 0, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, scanLease)
+	defer cancel()
+
+	finished := make(chan *scan, len(scans))
+	for _, s := range scans {
+		go func() {
+			s.run(ctx, v.scanner)
+			finished <- s
+		}()
+	}
+	// Verdicts are stored as they come, many to a transaction, so a slow site delays only its own.
+	for left := len(scans); left > 0; {
+		batch := []*scan{<-finished}
+		for range len(finished) {
+			batch = append(batch, <-finished)
+		}
+		if err := v.settle(ctx, batch, generation); err != nil {
+			return len(scans), err
+		}
+		left -= len(batch)
+	}
+	return len(scans), nil
+}
+
+func (v *Vetter) claim(ctx context.Context, lane link.Lane, limit int) ([]*scan, error) {
+	claims, err := v.db.ClaimScans(ctx, lane, limit, scanLease)
+	if err != nil || len(claims) == 0 {
+		return nil, err
+	}
+	byLink := make(map[int64]postgres.Claim, len(claims))
+	ids := make([]int64, len(claims))
+	for i, claim := range claims {
+		byLink[claim.LinkID], ids[i] = claim, claim.LinkID
+	}
+	links, err := v.db.Links(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	ownerIDs := make([]int64, len(links))
+	for i, l := range links {
+		ownerIDs[i] = l.OwnerID
+	}
+	owners, err := v.db.AccountsByID(ctx, ownerIDs)
+	if err != nil {
+		return nil, err
+	}
+	var scans []*scan
+	for _, l := range links {
+		// An edit since the claim has made a scan of its own due.
+		if claim := byLink[l.ID]; claim.Revision == l.Revision.Number {
+			scans = append(scans, &scan{claim: claim, link: l, owner: owners[l.OwnerID]})
+		}
+	}
+	return scans, nil
+}
+
+var errListsMoved = errors.New("the threat lists changed during the scan")
+
+// settle stores verdicts. If a list has changed since the scans read it, they are checked again
+// first: otherwise a link could be activated just after the search for the new entries had passed it.
+func (v *Vetter) settle(ctx context.Context, scans []*scan, generation int64) error {
+	for {
+		err := v.db.InTx(ctx, func(tx *postgres.Tx) error { return v.store(ctx, tx, scans, generation) })
+		if !errors.Is(err, errListsMoved) {
+			return err
+		}
+		if generation, err = v.lists.Sync(ctx); err != nil {
+			return err
+		}
+		rerunAll(ctx, v.scanner, scans)
+	}
+}
+
+func (v *Vetter) store(ctx context.Context, tx *postgres.Tx, scans []*scan, generation int64) error {
+	current, err := tx.HoldListGeneration(ctx)
+	if err != nil {
+		return err
+	}
+	if current != generation {
+		return errListsMoved
+	}
+	byLink := make(map[int64]*scan, len(scans))
+	ids := make([]int64, len(scans))
+	for i, s := range scans {
+		byLink[s.link.ID], ids[i] = s, s.link.ID
+	}
+	links, err := tx.LockLinks(ctx, ids)
+	if err != nil {
+		return err
+	}
+	rules, now := v.policies.Current(), time.Now().UTC()
+	var next []postgres.NextScan
+	for _, l := range links {
+		s := byLink[l.ID]
+		if l.Revision.Number != s.link.Revision.Number {
+			continue // a verdict applies only to the revision that it examined
+		}
+		l.NoticeExpiry(now)
+		l.Judge(now, s.judgement(rules, l, now))
+		next = append(next, s.next(rules.Schedule, l, now))
+	}
+	if err := tx.FinishScans(ctx, next); err != nil {
+		return err
+	}
+	return tx.SaveLinks(ctx, links...)
+}

@@ -1,0 +1,102 @@
+package workers_test
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/hibiken/asynq"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"linkward/internal/audit"
+	"linkward/internal/link"
+	"linkward/internal/policy"
+	"linkward/internal/postgres"
+	"linkward/internal/safety"
+	"linkward/internal/safety/lists"
+	"linkward/internal/testenv"
+	"linkward/workers"
+)
+
+const patience, glance = 30 * time.Second, 20 * time.Millisecond
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+func startWorker(t *testing.T, db *postgres.DB, server *testenv.RedisServer, jobs ...workers.Job) {
+	t.Helper()
+	policies, err := policy.NewSource("")
+	require.NoError(t, err)
+	log := testenv.Logger(t)
+	options := workers.Options{
+		DB: db, Redis: server.Client(), Queue: workers.NewQueue(server.Client(), log), Jobs: jobs, Log: log,
+		Vetter: safety.NewVetter(db, safety.NewScanner(), lists.NewLibrary(db, nil), policies),
+	}
+	var running errgroup.Group
+	running.Go(func() error { return options.Queue.Run(t.Context()) })
+	running.Go(func() error { return workers.Run(t.Context(), options) })
+	t.Cleanup(func() { assert.NoError(t, running.Wait()) })
+}
+
+func TestSweeperFindsWorkThatRedisNeverHeardOf(t *testing.T) {
+	t.Parallel()
+	db := testenv.DB(t)
+	domain := link.Domain{ID: link.DefaultDomainID}
+	lasting, brief := &link.Link{Domain: domain, Code: "lasting"}, &link.Link{Domain: domain, Code: "brief"}
+	act := audit.Now(audit.Actor{Kind: audit.ByOperator}, "")
+	brief.ExpiresAt = act.At.Add(time.Microsecond)
+	lasting.Begin(act, "https://example.com/", link.LaneNew)
+	brief.Begin(act, "https://example.com/", link.LaneNew)
+	require.NoError(t, db.InTx(t.Context(), func(tx *postgres.Tx) error {
+		_, err := tx.InsertLinks(t.Context(), []*link.Link{lasting, brief})
+		return err
+	}))
+
+	startWorker(t, db, testenv.Redis(t), workers.ExpireLinks(db))
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		links, err := db.Links(t.Context(), []int64{lasting.ID, brief.ID})
+		require.NoError(c, err)
+		assert.Equal(c, link.Active, links[0].Recorded)
+		assert.Equal(c, link.Expired, links[1].Recorded)
+	}, patience, glance)
+}
+
+func TestJobRunsOnceHoweverManyWorkersThereAre(t *testing.T) {
+	t.Parallel()
+	db, server := testenv.DB(t), testenv.Redis(t)
+	var hourlyRuns, frequentRuns atomic.Int32
+	counting := func(runs *atomic.Int32) func(context.Context) error {
+		return func(context.Context) error {
+			runs.Add(1)
+			return nil
+		}
+	}
+	for range 3 {
+		startWorker(t, db, server,
+			workers.Job{Name: "hourly", Every: time.Hour, Run: counting(&hourlyRuns)},
+			workers.Job{Name: "frequent", Every: 400 * time.Millisecond, Run: counting(&frequentRuns)})
+	}
+
+	require.Eventually(t, func() bool { return frequentRuns.Load() >= 3 && hourlyRuns.Load() > 0 }, patience, glance)
+	assert.EqualValues(t, 1, hourlyRuns.Load())
+}
+
+func TestQueueStaysBoundedWithoutAWorker(t *testing.T) {
+	t.Parallel()
+	server := testenv.Redis(t)
+	queue := workers.NewQueue(server.Client(), testenv.Logger(t))
+	var running errgroup.Group
+	running.Go(func() error { return queue.Run(t.Context()) })
+	t.Cleanup(func() { assert.NoError(t, running.Wait()) })
+
+	for range 200 {
+		queue.WakeLane(link.LaneNew)
+		time.Sleep(6 * time.Millisecond) // or they would all share one task
+	}
+	info, err := asynq.NewInspectorFromRedisClient(server.Client()).GetQueueInfo("new")
+	require.NoError(t, err)
+	assert.Positive(t, info.Size)
+	assert.LessOrEqual(t, info.Size, 64)
+}
