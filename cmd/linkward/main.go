@@ -18,6 +18,7 @@ type commands struct {
 
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then serve."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
+	Account accountCommand `cmd:"" help:"Create accounts and issue API keys."`
 }
 
 func main() {
