@@ -96,6 +96,11 @@ func (a *App) connect(ctx context.Context) (err error) {
 
 func (a *App) buildRoles(ctx context.Context) error {
 	a.buildEngine()
+	if a.config.has(RoleAPI) {
+		if err := a.buildAPI(); err != nil {
+			return err
+		}
+	}
 	if a.config.has(RoleWorker) {
 		if err := a.buildWorker(ctx); err != nil {
 			return err

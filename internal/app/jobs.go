@@ -7,5 +7,6 @@ func (a *App) upkeep() []workers.Job {
 	db := a.storage.DB
 	return []workers.Job{
 		workers.ExpireLinks(db),
+		a.pruneIdempotencyKeys(),
 	}
 }

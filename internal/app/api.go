@@ -1,0 +1,36 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"linkward/internal/api"
+	"linkward/internal/link"
+	"linkward/internal/moderation"
+	"linkward/internal/shortener"
+	"linkward/workers"
+)
+
+func (a *App) buildAPI() error {
+	codes, err := link.NewCodeGenerator(a.config.CodeAlphabet, a.config.CodeLength)
+	if err != nil {
+		return settingError("CODE_LENGTH", err)
+	}
+	db := a.storage.DB
+	api.Mount(a.engine, api.Options{
+		Accounts:   a.accounts,
+		Links:      shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes}),
+		Moderation: moderation.NewService(db),
+		Clients:    a.clients,
+		BaseURL:    a.config.BaseURL,
+		Log:        a.log,
+	})
+	a.readiness = append(a.readiness, db.Ping)
+	return nil
+}
+
+func (a *App) pruneIdempotencyKeys() workers.Job {
+	return workers.Job{Name: "prune-idempotency-keys", Every: 10 * time.Minute, Run: func(ctx context.Context) error {
+		return a.storage.DB.PruneIdempotencyKeys(ctx, shortener.IdempotencyKeyLifetime)
+	}}
+}

@@ -1,0 +1,34 @@
+package app
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkward/internal/link"
+	"linkward/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+func TestNoAliasCanTakeTheNameOfARoute(t *testing.T) {
+	a, err := New(t.Context(), Config{
+		Roles: []Role{RoleAPI, RoleRedirect, RoleWorker}, Listen: "127.0.0.1:0", CodeLength: 7, CodeAlphabet: "base62",
+		StorageConfig: StorageConfig{DatabaseURL: testenv.DatabaseURL(t), RedisURL: testenv.Redis(t).URL, DataDir: t.TempDir()},
+		VettingConfig: VettingConfig{FeedInterval: time.Hour},
+	}, testenv.Logger(t))
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, a.Close()) }()
+
+	var names []string
+	for _, route := range a.engine.Routes() {
+		if first, _, _ := strings.Cut(route.Path[1:], "/"); link.IsCode(first) {
+			names = append(names, first)
+			assert.ErrorContains(t, a.policies.Current().Words.CheckAlias(first), "reserved", "%s %s", route.Method, route.Path)
+		}
+	}
+	assert.Subset(t, names, []string{"api", "shorten", "links", "healthz", "readyz"})
+}
