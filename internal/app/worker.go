@@ -22,7 +22,7 @@ func (a *App) buildWorker(ctx context.Context) error {
 		return err
 	}
 
-	jobs := a.upkeep()
+	jobs := append(a.upkeep(), a.storeClicks())
 	for _, source := range feeds {
 		job := workers.RefreshFeed(source, library, a.config.FeedInterval)
 		jobs = append(jobs, job)
