@@ -83,7 +83,7 @@ func parse(body io.Reader) (urlkey.Set, error) {
 	lines := bufio.NewScanner(textfile.NewReader(body))
 	lines.Buffer(nil, 1<<20)
 	for number := 1; lines.Scan(); number++ {
-		line := strings.TrimSpace(lines.Text())
+		line, _, _ := strings.Cut(strings.TrimSpace(lines.Text()), " #")
 		if line == "" || line[0] == '#' {
 			continue
 		}
