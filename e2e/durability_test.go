@@ -17,7 +17,7 @@ func TestAcknowledgedLinksSurviveKill9AndAWipedRedis(t *testing.T) {
 	t.Parallel()
 	// With no worker, every scan is still queued when Redis forgets it; with one, some are under way.
 	for _, roles := range []string{"api", "api,worker"} {
-		t.Run(roles, func(t *testing.T) {
+		t.Run(strings.ReplaceAll(roles, ",", " and "), func(t *testing.T) {
 			t.Parallel()
 			deployment := harness.Shared(t, feedOf(t, "phish.example"))
 			key := deployment.Account("admin")

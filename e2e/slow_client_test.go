@@ -32,7 +32,7 @@ func TestSlowClientsAreCutOff(t *testing.T) {
 	timeout := harness.Expect[harness.Problem](t, http.StatusRequestTimeout, readAnswer(t, stalledBody))
 	require.NotEmpty(t, timeout.Code)
 	require.Contains(t, timeout.Detail, "body")
-	require.Equal(t, http.StatusUnauthorized, readAnswer(t, stalledWithoutKey).Status)
+	require.Contains(t, []int{http.StatusUnauthorized, http.StatusRequestTimeout}, readAnswer(t, stalledWithoutKey).Status)
 	require.Equal(t, http.StatusNotFound, readAnswer(t, stalledVisit).Status)
 
 	// Before its header ends there is no request to answer.

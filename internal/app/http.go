@@ -16,8 +16,10 @@ import (
 )
 
 const (
-	headerTimeout = 10 * time.Second
-	idleTimeout   = 2 * time.Minute
+	// readTimeout covers the body too: net/http waits for it even where the route has no use for it.
+	// The API sets its own deadline, and a handler that takes longer is not cut off.
+	readTimeout = 10 * time.Second
+	idleTimeout = 2 * time.Minute
 	// shutdownTimeout outlasts the longest wait for a verdict.
 	shutdownTimeout = 15 * time.Second
 	readyTimeout    = 2 * time.Second
@@ -82,11 +84,11 @@ func (a *App) Run(ctx context.Context) error {
 	}
 
 	server := &http.Server{
-		Handler:           a.handler,
-		ReadHeaderTimeout: headerTimeout,
-		IdleTimeout:       idleTimeout,
-		MaxHeaderBytes:    maxHeaderBytes,
-		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		Handler:        a.handler,
+		ReadTimeout:    readTimeout,
+		IdleTimeout:    idleTimeout,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 	}
 	running.Go(func() error {
 		if err := server.Serve(a.listener); !errors.Is(err, http.ErrServerClosed) {
