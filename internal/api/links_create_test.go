@@ -197,10 +197,10 @@ func TestPreferWaitHoldsTheAnswerForTheVerdict(t *testing.T) {
 }
 
 func TestReadingPrefer(t *testing.T) {
-	for header, seconds := range map[string]time.Duration{
+	for header, seconds := range map[string]int{
 		"wait=3": 3, `respond-async, Wait = "4"; x`: 4, "wait=11": 10, "wait=99999999999999999999999": 10,
 		"": 0, "wait": 0, "wait=-1": 0, "wait=soon": 0, "await=3": 0,
 	} {
-		assert.Equal(t, seconds*time.Second, Preferences{header}.wait(), header)
+		assert.Equal(t, time.Duration(seconds)*time.Second, Preferences{header}.wait(), header)
 	}
 }

@@ -42,7 +42,7 @@ func register[In, Out any](s *server, need access, op huma.Operation, handle fun
 	if op.MaxBodyBytes == 0 {
 		op.MaxBodyBytes = maxBodyBytes
 	}
-	op.Extensions = map[string]any{"x-access": need}
+	op.Extensions = map[string]any{"x-access": need} //nolint:forbidigo // huma's type
 	op.Security = []map[string][]string{{keyScheme: {}}}
 	if need == forAnyone {
 		op.Security = append(op.Security, map[string][]string{})

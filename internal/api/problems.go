@@ -25,7 +25,7 @@ const (
 )
 
 // problemDetails is an error in the form of RFC 9457.
-type problemDetails struct {
+type problemDetails struct { //nolint:errname // the RFC's name, and the schema's
 	Title  string `json:"title" doc:"The name of the HTTP status."`
 	Status int    `json:"status"`
 	Code   string `json:"code" doc:"The kind of problem. Programs may rely on it."`
@@ -98,7 +98,7 @@ func (s *server) refuse(c *gin.Context, err error) {
 }
 
 // restateError replaces huma's own errors, which have no code and echo the request, passwords included.
-func restateError(_ huma.Context, _ string, body any) (any, error) {
+func restateError(_ huma.Context, _ string, body any) (any, error) { //nolint:forbidigo // huma's signature
 	model, ok := body.(*huma.ErrorModel)
 	if !ok {
 		return body, nil
