@@ -17,6 +17,7 @@ import (
 	"linkward/internal/local"
 	"linkward/internal/policy"
 	"linkward/internal/ratelimit"
+	"linkward/internal/redirect"
 	"linkward/workers"
 )
 
@@ -35,6 +36,7 @@ type App struct {
 	queue        *workers.Queue
 	limiter      *ratelimit.Limiter
 	accounts     *account.Service
+	redirector   *redirect.Redirector
 
 	// engine serves every route but short links; handler serves them all.
 	engine  *gin.Engine
@@ -106,12 +108,18 @@ func (a *App) buildRoles(ctx context.Context) error {
 			return err
 		}
 	}
+	if a.config.has(RoleRedirect) {
+		return a.buildRedirector(ctx)
+	}
 	return nil
 }
 
 // Close releases all that New took.
 func (a *App) Close() error {
 	var errs []error
+	if a.redirector != nil {
+		a.redirector.Close()
+	}
 	if a.listener != nil {
 		_ = a.listener.Close() // Run has usually closed it already
 	}

@@ -41,6 +41,7 @@ type Config struct {
 
 	CodeLength   int           `default:"7" help:"Characters in a generated code."`
 	CodeAlphabet string        `default:"base62" enum:"base62,base58,base32" help:"Alphabet of generated codes: ${enum}."`
+	CacheMB      uint32        `name:"cache-mb" default:"128" help:"Memory for cached links, in MiB."`
 	MaxStaleness time.Duration `default:"15m" help:"How long cached links are served without word from PostgreSQL."`
 
 	StorageConfig `group:"Storage"`
@@ -54,6 +55,8 @@ func (c *Config) Validate() error {
 		return settingError("ROLES", errors.New("name at least one of api, redirect and worker"))
 	case c.FeedInterval < time.Second:
 		return settingError("FEED_INTERVAL", errors.New("must be at least 1s"))
+	case c.CacheMB == 0:
+		return settingError("CACHE_MB", errors.New("must be at least 1"))
 	case c.MaxStaleness < 0:
 		return settingError("MAX_STALENESS", errors.New("must not be negative"))
 	}

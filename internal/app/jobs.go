@@ -1,6 +1,10 @@
 package app
 
-import "linkward/workers"
+import (
+	"time"
+
+	"linkward/workers"
+)
 
 // upkeep returns the scheduled jobs that keep the database tidy and bounded.
 func (a *App) upkeep() []workers.Job {
@@ -8,5 +12,6 @@ func (a *App) upkeep() []workers.Job {
 	return []workers.Job{
 		workers.ExpireLinks(db),
 		a.pruneIdempotencyKeys(),
+		{Name: "prune-change-log", Every: 5 * time.Minute, Run: db.PruneChanges},
 	}
 }

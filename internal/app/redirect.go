@@ -1,0 +1,22 @@
+package app
+
+import (
+	"context"
+
+	"linkward/internal/redirect"
+)
+
+// buildRedirector comes after every role that adds routes, since it stands in front of them.
+func (a *App) buildRedirector(ctx context.Context) (err error) {
+	a.redirector, err = redirect.New(ctx, redirect.Options{
+		DB: a.storage.DB, RedisURL: a.storage.redisURL, Clicks: a.countClicks(), BaseURL: a.config.BaseURL,
+		CacheBytes: uint64(a.config.CacheMB) << 20, MaxStaleness: a.config.MaxStaleness, Log: a.log,
+	})
+	if err != nil {
+		return err
+	}
+	a.handler = a.redirector.Handler(a.engine)
+	a.loops = append(a.loops, a.redirector.Run)
+	a.readiness = append(a.readiness, func(context.Context) error { return a.redirector.Ready() })
+	return nil
+}
