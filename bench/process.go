@@ -49,7 +49,7 @@ func startProcess(ctx context.Context, binary string, arguments ...string) (*pro
 	}
 	defer time.AfterFunc(startTimeout, cancel).Stop()
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
-		if address, ok := strings.CutPrefix(lines.Text(), "listening on http://"); ok {
+		if _, address, ok := strings.Cut(lines.Text(), "listening on http://"); ok {
 			go func() { _, _ = io.Copy(io.Discard, stdout) }()
 			return &process{address: address, stop: stop}, nil
 		}

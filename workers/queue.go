@@ -98,7 +98,7 @@ func (q *Queue) send(ctx context.Context, task wakeUp) error {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	for range idAttempts {
-		id := fmt.Sprintf("%s:%s:%d", task.taskType, task.subject, rand.IntN(taskIDs)) //nolint:gosec // not a secret
+		id := fmt.Sprintf("%s:%s:%d", task.taskType, task.subject, rand.IntN(taskIDs))
 		_, err := q.client.EnqueueContext(ctx, asynq.NewTask(task.taskType, []byte(task.subject)),
 			asynq.Queue(task.queue), asynq.TaskID(id))
 		if !errors.Is(err, asynq.ErrTaskIDConflict) {

@@ -129,6 +129,11 @@ func restateFault(fault *huma.ErrorDetail) *problem.Error {
 		return problem.InField(field, "unknown_field", field+" is not a field of this request; remove it.")
 	case fault.Message == "unknown query parameter":
 		return problem.InField(field, "unknown_parameter", field+" is not a parameter of this route; remove it.")
+	case strings.Contains(fault.Message, "cannot unmarshal"):
+		// encoding/json's message ends "into Go struct field TYPE.NAME of type int".
+		path, _, _ := strings.Cut(fault.Message, " of type ")
+		field = clipName(path[strings.LastIndexByte(path, '.')+1:])
+		return problem.InField(field, "invalid_field", field+" is out of range.")
 	case field == "":
 		return problem.InField("", "invalid_body", "The body is invalid: "+fault.Message+".")
 	default:

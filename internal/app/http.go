@@ -40,7 +40,7 @@ func (a *App) listen(ctx context.Context) (err error) {
 
 // Address returns the origin at which this process answers on its own machine.
 func (a *App) Address() string {
-	bound := a.listener.Addr().(*net.TCPAddr) //nolint:forcetypeassert // listen asked for TCP
+	bound := a.listener.Addr().(*net.TCPAddr) //nolint:errcheck // listen asked for TCP
 	host := bound.IP.String()
 	if bound.IP.IsUnspecified() {
 		host = "127.0.0.1"

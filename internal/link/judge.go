@@ -25,8 +25,8 @@ type Judgement struct {
 	Overdue bool
 }
 
-// Judge applies a scan. Incomplete findings can restrict a link but never make it active, and they
-// leave a link that has a verdict as it is.
+// Judge applies a scan. Incomplete findings can restrict a link, but neither pass a destination that
+// has no verdict nor cast doubt on one that has.
 func (l *Link) Judge(at time.Time, judgement Judgement) {
 	wasJudged, complete := l.Revision.Judged, judgement.Findings.Complete()
 	l.Revision.Findings, l.Unsaved.Revision = judgement.Findings, true

@@ -58,6 +58,21 @@ func (l *Link) Restore(act audit.Act) {
 	l.record(audit.Event{Act: act, Action: ActionRestored, Evidence: overruled})
 }
 
+// EditedIntoDoubt reports whether the destination has changed under a restriction, to one that has
+// not simply been found clean. A moderator who names no revision may not have seen it.
+func (l *Link) EditedIntoDoubt() bool {
+	r := l.Revision
+	doubtful := !r.Judged || slices.ContainsFunc(r.Findings.Signals, func(s evidence.Signal) bool { return s.Name != evidence.Allowed })
+	return doubtful && slices.ContainsFunc(l.Restrictions, func(old Restriction) bool { return old.Revision < r.Number })
+}
+
+// Reopen lifts every restriction without passing the destination, which is vetted afresh.
+func (l *Link) Reopen(act audit.Act) {
+	l.lift(act.At, func(Restriction) bool { return true })
+	l.revise(act.At, l.Revision.URL, LaneNew)
+	l.record(audit.Event{Act: act, Action: ActionRestored})
+}
+
 func (l *Link) decide(act audit.Act, action audit.Action, severity evidence.Severity, category evidence.Category) {
 	l.lift(act.At, func(r Restriction) bool { return r.Source == FromModerator })
 	l.restrict(Restriction{

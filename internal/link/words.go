@@ -64,6 +64,12 @@ func (w Words) IsReserved(code string) bool {
 }
 
 func (w Words) isOffensive(alias string) bool {
+	for _, phrase := range w.innocent {
+		// An alias is ASCII by now, so lower case keeps every position.
+		if at := strings.Index(strings.ToLower(alias), phrase); at >= 0 && strings.Contains(phrase, "-") {
+			alias = alias[:at] + "-" + alias[at+len(phrase):]
+		}
+	}
 	parts := wordPattern.FindAllString(alias, -1)
 	separated := strings.FieldsFunc(alias, func(r rune) bool { return r == '-' || r == '_' })
 	if slices.ContainsFunc(parts, w.isOffensiveWord) || slices.ContainsFunc(separated, w.isOffensiveWord) {

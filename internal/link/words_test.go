@@ -17,7 +17,7 @@ func TestAliases(t *testing.T) {
 	require.NoError(t, err)
 
 	for _, alias := range strings.Fields(`promo classic-essex-assets Scunthorpe analytics therapist cocktail shiitake
-		grape dickens peacock document title4 spice raccoon press-hit room-455 whoreads a_b fresh-item`) {
+		grape dickens peacock document title4 spice raccoon press-hit room-455 whoreads a_b fresh-item Moby-Dick summa-cum-laude`) {
 		assert.NoError(t, builtIn.Words.CheckAlias(alias), alias)
 	}
 	for cause, aliases := range map[string][]string{

@@ -41,6 +41,9 @@ func (s *Service) Warn(ctx context.Context, by identity.Account, target Target, 
 		if err := cmp.Or(decision.checkReason(), category.Check(), decision.checkRevision(l)); err != nil {
 			return err
 		}
+		if decision.Revision == 0 && l.EditedIntoDoubt() {
+			return revisionChanged(fmt.Sprintf("The destination has changed since the link was restricted. Review it, and send revision %d.", l.Revision.Number))
+		}
 		l.Warn(act, category)
 		return nil
 	})
@@ -52,7 +55,11 @@ func (s *Service) Restore(ctx context.Context, by identity.Account, target Targe
 		if err := cmp.Or(decision.checkReason(), decision.checkRevision(l)); err != nil {
 			return err
 		}
-		l.Restore(act)
+		if decision.Revision == 0 && l.EditedIntoDoubt() {
+			l.Reopen(act)
+		} else {
+			l.Restore(act)
+		}
 		return nil
 	})
 }
@@ -94,8 +101,9 @@ func (d Decision) checkRevision(l *link.Link) error {
 	if d.Revision == 0 || d.Revision == l.Revision.Number {
 		return nil
 	}
-	return &problem.Error{
-		Kind: problem.Conflict, Code: "revision_changed", Field: "revision",
-		Detail: fmt.Sprintf("The link is at revision %d, not %d. Review its current destination.", l.Revision.Number, d.Revision),
-	}
+	return revisionChanged(fmt.Sprintf("The link is at revision %d, not %d. Review its current destination.", l.Revision.Number, d.Revision))
+}
+
+func revisionChanged(detail string) error {
+	return &problem.Error{Kind: problem.Conflict, Code: "revision_changed", Field: "revision", Detail: detail}
 }

@@ -107,6 +107,6 @@ func (s *scan) next(schedule policy.Schedule, l *link.Link, now time.Time) postg
 		next.Lane = link.LaneRescan
 	}
 	// Links that arrived together drift apart, and never past the stated interval.
-	next.DueAt = now.Add(wait - rand.N(wait/10+1)) //nolint:gosec // not a secret
+	next.DueAt = now.Add(wait - rand.N(wait/10+1))
 	return next
 }

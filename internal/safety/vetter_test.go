@@ -145,3 +145,32 @@ func TestModeratorOutranksTheScanner(t *testing.T) {
 	f.rescan(id)
 	assert.Equal(t, link.Disabled, f.status(id))
 }
+
+func TestRestoreYieldsToABroaderListing(t *testing.T) {
+	f := newFixture(t)
+	f.publish("https://site.example/page")
+	id := f.create("https://site.example/page")
+	f.vet(link.LaneNew)
+	f.change(id, func(l *link.Link) { l.Restore(operator()) })
+
+	f.publish("https://site.example/page", "site.example")
+	f.rescan(id)
+	assert.Equal(t, link.Disabled, f.status(id))
+}
+
+func TestReopeningPassesNoDestinationThatWasSwappedIn(t *testing.T) {
+	f := newFixture(t)
+	f.publish("bad.example")
+	id := f.create("https://good.example/")
+	f.change(id, func(l *link.Link) { l.Disable(operator(), evidence.Spam) })
+	f.retarget(id, "https://bad.example/")
+	f.vet(link.LaneNew)
+
+	f.change(id, func(l *link.Link) {
+		require.True(t, l.EditedIntoDoubt())
+		l.Reopen(operator())
+	})
+	require.Equal(t, link.Pending, f.status(id))
+	f.vet(link.LaneNew)
+	assert.Equal(t, link.Disabled, f.status(id))
+}

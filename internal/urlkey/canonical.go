@@ -18,6 +18,8 @@ type Canonical struct {
 	// Query begins with its question mark, if the URL has one.
 	Query string
 	IsIP  bool
+	// rawPath is the path before it was decoded.
+	rawPath string
 }
 
 func (c Canonical) String() string { return c.Scheme + "://" + c.Host + c.Path + c.Query }
@@ -41,6 +43,7 @@ func Canonicalize(raw string) (Canonical, error) {
 	if c.Host, c.IsIP = canonicalHost(authority); c.Host == "" {
 		return Canonical{}, errors.New("it has no host")
 	}
+	c.rawPath = rest
 	c.Path = escape(cleanPath("/" + unescape(rest)))
 	return c, nil
 }

@@ -3,6 +3,8 @@ package urlkey
 import (
 	"errors"
 	"strings"
+
+	"golang.org/x/net/publicsuffix"
 )
 
 // Entry is one line of a list.
@@ -19,6 +21,12 @@ var errNotAName = errors.New("it is neither a domain nor an http or https URL")
 // ParseEntry reads an entry as people write it. A bare name is a domain; anything with a scheme or a path is a URL.
 func ParseEntry(line string) (Entry, error) {
 	line = Refang(strings.TrimSpace(line))
+	if page, query, hasQuery := strings.Cut(line, "?"); strings.Contains(page, `\`) {
+		// As browsers read it.
+		if line = strings.ReplaceAll(page, `\`, "/"); hasQuery {
+			line += "?" + query
+		}
+	}
 	if strings.ContainsAny(line, "/?") {
 		return NewEntry(line, ScopeURL)
 	}
@@ -81,4 +89,17 @@ func Refang(text string) string {
 		return refanger.Replace(text)
 	}
 	return text
+}
+
+// IsPublicSuffix reports whether the entry covers a name under which unrelated people register theirs,
+// such as com or github.io. Any single word counts as one.
+func (e Entry) IsPublicSuffix() bool {
+	if e.Scope != ScopeDomain || e.Host[0] == '[' {
+		return false
+	}
+	if _, isAddress := parseIPv4(e.Host); isAddress {
+		return false
+	}
+	suffix, _ := publicsuffix.PublicSuffix(e.Host)
+	return suffix == e.Host
 }

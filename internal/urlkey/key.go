@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"slices"
+	"strings"
 )
 
 // Scope is how much an entry covers.
@@ -40,7 +41,7 @@ type Candidate struct {
 	Scope      Scope
 }
 
-// Candidates returns every entry that would match the URL, the most specific first.
+// Candidates returns every entry that would match the URL.
 func Candidates(raw string) []Candidate {
 	c, err := Canonicalize(raw)
 	if err != nil {
@@ -51,9 +52,25 @@ func Candidates(raw string) []Candidate {
 
 func (c Canonical) candidates() (candidates []Candidate) {
 	add := func(expression string, scope Scope) {
-		candidates = append(candidates, Candidate{keyOf(expression, scope), expression, scope})
+		if !slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Scope == scope && c.Expression == expression }) {
+			candidates = append(candidates, Candidate{keyOf(expression, scope), expression, scope})
+		}
 	}
-	const directories = 12
+	const directories, parameters = 12, 4
+	// Appending a parameter does not make another page of it.
+	for i, found := 0, 0; i < len(c.Query) && found < parameters; i++ {
+		if c.Query[i] == '&' {
+			add(c.Host+c.Path+c.Query[:i], ScopeURL)
+			found++
+		}
+	}
+	// To a browser, /kit/x%2F..%2F..%2Fz is still under /kit/.
+	if decoded := unescape(c.rawPath); decoded != c.rawPath && strings.Contains(decoded, "/..") {
+		before, _, _ := strings.Cut(decoded, "/..")
+		for _, path := range (Canonical{Path: escape(cleanPath("/" + before))}).paths(directories) {
+			add(c.Host+path, ScopeURL)
+		}
+	}
 	for _, path := range c.paths(directories) {
 		add(c.Host+path, ScopeURL)
 	}

@@ -45,12 +45,12 @@ func (s Set) Has(key Key) bool {
 	return found
 }
 
-// Match returns the first candidate that is in the set.
-func (s Set) Match(candidates []Candidate) (Candidate, bool) {
+// Match returns the candidates that are in the set.
+func (s Set) Match(candidates []Candidate) (matches []Candidate, found bool) {
 	for _, candidate := range candidates {
 		if s.Has(candidate.Key) {
-			return candidate, true
+			matches = append(matches, candidate)
 		}
 	}
-	return Candidate{}, false
+	return matches, len(matches) > 0
 }

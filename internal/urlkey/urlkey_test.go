@@ -71,14 +71,15 @@ func TestWhatAnEntryCovers(t *testing.T) {
 			[]string{"http://code.example/a/tool.exe?x=1#y", "https://code.example//a/./%74ool.exe"},
 			[]string{"https://code.example/", "https://code.example/a/", "https://code.example/a/tool.exe2"},
 		},
-		"docs.example/form?id=1": {[]string{"https://docs.example/form?id=1"}, []string{"https://docs.example/form?id=2", "https://docs.example/form"}},
+		"docs.example/form?id=1": {[]string{"https://docs.example/form?id=1", "https://docs.example/form?id=1&x"}, []string{"https://docs.example/form?id=2", "https://docs.example/form"}},
 		"https://site.example/kit/": {
-			[]string{"https://site.example/kit", "https://site.example/kit/a/login.php"},
+			[]string{"https://site.example/kit", "https://site.example/kit/a/login.php", "https://site.example/kit/x%2F..%2F..%2Fz"},
 			[]string{"https://site.example/kitchen", "https://site.example/"},
 		},
-		"http://evil.example/": {[]string{"https://evil.example/any/page"}, []string{"https://other.evil.example/"}},
-		"93.184.216.34":        {[]string{"http://0x5db8d822/x", "http://[::ffff:5db8:d822]/"}, []string{"http://93.184.216.3/"}},
-		"2606:2800::1":         {[]string{"http://[2606:2800:0::1]:81/"}, []string{"http://[2606:2800::2]/"}},
+		"http://evil.example/":  {[]string{"https://evil.example/any/page"}, []string{"https://other.evil.example/"}},
+		`https://a.example\kit`: {[]string{"https://a.example/kit"}, []string{"https://a.example/"}},
+		"93.184.216.34":         {[]string{"http://0x5db8d822/x", "http://[::ffff:5db8:d822]/"}, []string{"http://93.184.216.3/"}},
+		"2606:2800::1":          {[]string{"http://[2606:2800:0::1]:81/"}, []string{"http://[2606:2800::2]/"}},
 	} {
 		parsed, err := urlkey.ParseEntry(entry)
 		require.NoError(t, err, entry)

@@ -88,6 +88,9 @@ func parse(body io.Reader) (urlkey.Set, error) {
 			continue
 		}
 		entry, err := urlkey.ParseEntry(line)
+		if err == nil && entry.IsPublicSuffix() {
+			err = errors.New("it is a single word or a public suffix")
+		}
 		if err != nil {
 			if firstMistake == nil {
 				firstMistake = fmt.Errorf("line %d: %w", number, err)

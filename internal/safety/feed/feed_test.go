@@ -42,6 +42,7 @@ func TestFailuresNameTheCauseAndNotTheKey(t *testing.T) {
 	for cause, server := range map[string]*httptest.Server{
 		"answered 403": serve(t, http.StatusForbidden, "bad.example"),
 		"line 1":       serve(t, http.StatusOK, "<html>Sign in</html>"),
+		"single word":  serve(t, http.StatusOK, "Unauthorized\ncom\n"),
 		"refused":      closed,
 	} {
 		source := feed.New(server.URL + "/SECRET/list.txt")

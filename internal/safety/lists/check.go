@@ -51,10 +51,12 @@ func (c AllowCheck) Examine(_ context.Context, subject safety.Subject) ([]eviden
 	return match(c.Policies.Current().Allow, subject, evidence.Signal{Source: AllowList, Name: evidence.Allowed}), nil
 }
 
-// match returns a copy of signal for each target that keys name.
+// match returns a copy of signal for each entry that names a target. A moderator who has overruled one
+// entry has not thereby overruled a broader one that comes later.
 func match(keys urlkey.Set, subject safety.Subject, signal evidence.Signal) (signals []evidence.Signal) {
 	for _, target := range subject.Targets {
-		if entry, found := keys.Match(target.Candidates); found {
+		entries, _ := keys.Match(target.Candidates)
+		for _, entry := range entries {
 			signal.URL, signal.Subject = target.URL, entry.Expression
 			signal.Detail = fmt.Sprintf("%s has an entry for %s.", signal.Source, entry.Expression)
 			signals = append(signals, signal)
