@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -130,9 +131,10 @@ func restateFault(fault *huma.ErrorDetail) *problem.Error {
 	case fault.Message == "unknown query parameter":
 		return problem.InField(field, "unknown_parameter", field+" is not a parameter of this route; remove it.")
 	case strings.Contains(fault.Message, "cannot unmarshal"):
-		// encoding/json's message ends "into Go struct field TYPE.NAME of type int".
+		// encoding/json's message ends "into Go struct field TYPE.PATH of type int", with embedded types in the path.
 		path, _, _ := strings.Cut(fault.Message, " of type ")
-		field = clipName(path[strings.LastIndexByte(path, '.')+1:])
+		names := slices.DeleteFunc(strings.Split(path, ".")[1:], func(name string) bool { return name != strings.ToLower(name) })
+		field = clipName(strings.Join(names, "."))
 		return problem.InField(field, "invalid_field", field+" is out of range.")
 	case field == "":
 		return problem.InField("", "invalid_body", "The body is invalid: "+fault.Message+".")
