@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"linkward/internal/app"
 )
@@ -14,6 +15,10 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
+	if os.Getenv("GOGC") == "" {
+		// Each collection walks the whole link cache, so fewer of them are worth a larger heap.
+		debug.SetGCPercent(300)
+	}
 	process, err := app.New(ctx, c.Config, log)
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 
 const (
 	// applyEvery trades delay for work: a link that is clicked in several batches is written once.
-	applyEvery = 2 * time.Second
+	applyEvery = 3 * time.Second
 	// claimAfter may be short, since claiming from a worker that is only slow counts nothing twice.
 	claimAfter   = 1500 * time.Millisecond
 	roundTimeout = 30 * time.Second

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"sync/atomic"
 	"time"
 
@@ -11,7 +12,8 @@ import (
 )
 
 const (
-	maxMisses = 50_000
+	maxMisses       = 50_000
+	visitsPerSample = 16
 
 	// What the structures around the text take, in bytes.
 	entryOverhead  = 200
@@ -81,7 +83,12 @@ func newMemory(maxBytes uint64) (*memory, error) {
 }
 
 func (m *memory) get(key link.Key) *entry {
-	e, found := m.links.GetIfPresent(key)
+	// A sample of visits tells the eviction policy what is popular, at a fraction of the cost of all.
+	held, found := m.links.GetEntryQuietly(key)
+	e := held.Value
+	if found && rand.N(visitsPerSample) == 0 {
+		m.links.GetIfPresent(key)
+	}
 	if !found {
 		e, found = m.misses.GetIfPresent(key)
 	}
