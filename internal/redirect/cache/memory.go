@@ -34,12 +34,18 @@ type entry struct {
 	confirmed  time.Duration
 	expires    time.Duration
 	generation uint64
+	// Nearly every key has one target. Keeping it here spares each visit two trips to main memory.
+	only     [1]Target
+	location [1]string
 }
 
 func newEntry(targets []link.Target, confirmed, expires time.Duration) *entry {
-	e := &entry{targets: make([]Target, len(targets)), confirmed: confirmed, expires: expires}
+	e := &entry{confirmed: confirmed, expires: expires}
+	e.targets = e.only[:0]
+	locations := e.location[:0]
 	for i, target := range targets {
-		e.targets[i] = Target{Target: target, Location: []string{target.URL}}
+		locations = append(locations, target.URL)
+		e.targets = append(e.targets, Target{Target: target, Location: locations[i : i+1 : i+1]})
 	}
 	return e
 }
