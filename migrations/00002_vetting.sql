@@ -25,6 +25,12 @@ CREATE TABLE threat_lists (
 -- Hashes do not compress.
 ALTER TABLE threat_lists ALTER keys SET STORAGE EXTERNAL;
 
+-- Hash prefixes of entries that came or went, until the links that have them have been found.
+CREATE TABLE list_changes (
+    id       bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    prefixes integer[] NOT NULL
+);
+
 -- Scheduled work. Claiming its row is what makes a job run once however many workers there are.
 CREATE TABLE jobs (
     name         text PRIMARY KEY,

@@ -32,10 +32,11 @@ type scanHandler struct {
 func newScanHandler(vetter *safety.Vetter) scanHandler {
 	return scanHandler{vetter: vetter, shares: map[link.Lane]laneShare{
 		// Many small batches where someone waits, so that one slow site holds up nobody else.
-		link.LaneNew:    {semaphore.NewWeighted(48), 64},
-		link.LaneUrgent: {semaphore.NewWeighted(8), 32},
-		link.LaneBulk:   {semaphore.NewWeighted(2), 500},
-		link.LaneRescan: {semaphore.NewWeighted(1), 200},
+		link.LaneNew:     {semaphore.NewWeighted(48), 64},
+		link.LaneUrgent:  {semaphore.NewWeighted(8), 32},
+		link.LaneBulk:    {semaphore.NewWeighted(2), 500},
+		link.LaneListing: {semaphore.NewWeighted(2), 1000},
+		link.LaneRescan:  {semaphore.NewWeighted(1), 200},
 	}}
 }
 

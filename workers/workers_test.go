@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"linkward/internal/audit"
+	"linkward/internal/destination"
 	"linkward/internal/link"
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
@@ -32,7 +33,7 @@ func startWorker(t *testing.T, db *postgres.DB, server *testenv.RedisServer, job
 	log := testenv.Logger(t)
 	options := workers.Options{
 		DB: db, Redis: server.Client(), Queue: workers.NewQueue(server.Client(), log), Jobs: jobs, Log: log,
-		Vetter: safety.NewVetter(db, safety.NewScanner(), lists.NewLibrary(db, nil), policies),
+		Vetter: safety.NewVetter(db, safety.NewScanner(destination.Rules{}, nil), lists.NewLibrary(db, nil), policies),
 	}
 	var running errgroup.Group
 	running.Go(func() error { return options.Queue.Run(t.Context()) })

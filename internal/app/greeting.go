@@ -19,7 +19,7 @@ func (a *App) Greet(ctx context.Context, out io.Writer) error {
 			fmt.Fprintf(&text, firstStart, key, a.config.BaseURL)
 		}
 	}
-	if a.config.has(RoleWorker) && len(a.config.Feeds) == 0 {
+	if a.config.has(RoleWorker) && !a.config.hasThreatSource() {
 		text.WriteString(basicChecksOnly)
 	}
 	fmt.Fprintf(&text, "Linkward is listening on %s\n", a.Address())

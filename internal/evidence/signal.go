@@ -14,15 +14,37 @@ const (
 	Allowed = "allowed"
 )
 
+// Signals that the probe gives.
+const (
+	PasswordForm    = "password_form"
+	ProgramDownload = "program_download"
+	// Cloaked means that a phone and a desktop browser land on different domains.
+	Cloaked = "cloaked"
+	// LandingChanged means that the chain ends on another domain than at the last scan.
+	LandingChanged = "landing_changed"
+	ReturnsToUs    = "returns_to_us"
+	LongChain      = "long_chain"
+	PrivateHop     = "private_hop"
+	Unreachable    = "unreachable"
+)
+
+// Sources that the rest of Linkward knows by name.
+const (
+	SourceProbe        = "probe"
+	SourceSafeBrowsing = "safebrowsing"
+	SourceWebRisk      = "webrisk"
+)
+
 // Signal is one observation about one URL. It says nothing of what should happen to a link.
 type Signal struct {
 	Source string `json:"source" doc:"The check that made the observation."`
 	Name   string `json:"name" doc:"The kind of observation, such as listed."`
 	URL    string `json:"url" doc:"The destination, or the hop, that it concerns."`
 	// Subject stays the same when the URL varies in ways that do not matter to the observation.
-	Subject  string   `json:"subject,omitempty" doc:"What was recognised, such as a list's entry."`
-	Category Category `json:"category,omitempty"`
-	Detail   string   `json:"detail" doc:"The observation in one sentence."`
+	Subject    string    `json:"subject,omitempty" doc:"What was recognised, such as a list's entry."`
+	Category   Category  `json:"category,omitempty"`
+	Detail     string    `json:"detail" doc:"The observation in one sentence."`
+	ObservedAt time.Time `json:"observed_at,omitzero" doc:"When a provider last vouched for it."`
 }
 
 // Fingerprint is equal for two signals exactly when the second tells a moderator nothing new.
@@ -36,12 +58,22 @@ func (s Signal) Fingerprint() string {
 
 // Hop is a URL that a visitor of a link may be taken to.
 type Hop struct {
-	URL string `json:"url"`
-	Via string `json:"via" doc:"How the hop was reached."`
+	URL     string `json:"url"`
+	Via     string `json:"via" doc:"How the hop was reached."`
+	Status  int    `json:"status,omitempty" doc:"The HTTP status, if the hop was fetched."`
+	Landing bool   `json:"landing,omitempty" doc:"Whether a probed chain ends here."`
 }
 
-// ViaDestination marks the first hop of every chain.
-const ViaDestination = "destination"
+// How a hop is reached.
+const (
+	// ViaDestination marks the first hop of every chain.
+	ViaDestination = "destination"
+	ViaRedirect    = "redirect"
+	ViaRefresh     = "refresh"
+	ViaScript      = "script"
+	// ViaParameter marks a URL that another one carries. It is checked, but not fetched.
+	ViaParameter = "parameter"
+)
 
 // Failure is a check that gave no answer.
 type Failure struct {
@@ -56,6 +88,8 @@ type Findings struct {
 	Checks   []string  `json:"checks,omitempty" doc:"The checks that answered."`
 	Failures []Failure `json:"failures,omitempty"`
 	Signals  []Signal  `json:"signals,omitempty"`
+	// Verdict is what the policy concluded at the time, without its evidence.
+	Verdict Verdict `json:"verdict,omitzero"`
 }
 
 // Complete reports whether every check answered. Only then does the absence of a signal mean anything.

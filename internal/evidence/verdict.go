@@ -57,4 +57,6 @@ type Verdict struct {
 	PolicyHash string `json:"policy_hash,omitempty"`
 	// Evidence is the signals on which the rule rests.
 	Evidence []Signal `json:"evidence,omitempty"`
+	// Shadow names the rules that matched but are not enforced.
+	Shadow []string `json:"shadow,omitempty"`
 }

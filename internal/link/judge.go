@@ -21,6 +21,8 @@ type Judgement struct {
 	Verdict evidence.Verdict
 	// Withdrawn holds the ids of restrictions whose evidence its own sources no longer support.
 	Withdrawn []int64
+	// Confirmed holds, by restriction id, the evidence that its sources still stand by.
+	Confirmed map[int64][]evidence.Signal
 	// Overdue is set when the link has waited long enough for checks that fail.
 	Overdue bool
 }
@@ -30,11 +32,18 @@ type Judgement struct {
 func (l *Link) Judge(at time.Time, judgement Judgement) {
 	wasJudged, complete := l.Revision.Judged, judgement.Findings.Complete()
 	l.Revision.Findings, l.Unsaved.Revision = judgement.Findings, true
+	l.Revision.Findings.Verdict = judgement.Verdict
+	l.Revision.Findings.Verdict.Evidence = nil
 
 	lifted := l.lift(at, func(r Restriction) bool {
 		withdrawn := slices.Contains(judgement.Withdrawn, r.ID)
 		return r.Source == FromScanner && (withdrawn || complete && r.Rule == RuleUnchecked)
 	})
+	for i, restriction := range l.Restrictions {
+		if confirmed, found := judgement.Confirmed[restriction.ID]; found {
+			l.setEvidence(i, confirmed)
+		}
+	}
 	verdict := judgement.Verdict
 	added := l.uphold(at, verdict)
 
@@ -65,13 +74,23 @@ func (l *Link) uphold(at time.Time, verdict evidence.Verdict) (added bool) {
 		l.restrict(Restriction{Source: FromScanner, Verdict: verdict, CreatedAt: at})
 		return true
 	}
-	standing := &l.Restrictions[index]
-	merged := mergeSignals(standing.Evidence, verdict.Evidence)
-	if len(merged) > len(standing.Evidence) && len(merged) <= maxEvidence {
-		standing.Evidence = merged
-		l.Unsaved.Restrictions = append(l.Unsaved.Restrictions, *standing)
+	if merged := mergeSignals(l.Restrictions[index].Evidence, verdict.Evidence); len(merged) <= maxEvidence {
+		l.setEvidence(index, merged)
 	}
 	return false
+}
+
+func (l *Link) setEvidence(index int, signals []evidence.Signal) {
+	standing := &l.Restrictions[index]
+	same := func(a, b evidence.Signal) bool {
+		return a.Fingerprint() == b.Fingerprint() && a.ObservedAt.Equal(b.ObservedAt)
+	}
+	if slices.EqualFunc(standing.Evidence, signals, same) {
+		return
+	}
+	standing.Evidence = signals
+	earlier := func(r Restriction) bool { return r.ID == standing.ID && r.Rule == standing.Rule }
+	l.Unsaved.Restrictions = append(slices.DeleteFunc(l.Unsaved.Restrictions, earlier), *standing)
 }
 
 func uncheckedVerdict(policyHash string) evidence.Verdict {

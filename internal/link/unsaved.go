@@ -27,12 +27,14 @@ const (
 	LaneUrgent Lane = "urgent"
 	// LaneBulk is for links that arrive by the thousand.
 	LaneBulk Lane = "bulk"
+	// LaneListing is for links that a changed list entry may match. Their stored chains are checked, and nothing is fetched.
+	LaneListing Lane = "listing"
 	// LaneRescan is for the routine schedule.
 	LaneRescan Lane = "rescan"
 )
 
 // Lanes returns every lane.
-func Lanes() []Lane { return []Lane{LaneNew, LaneUrgent, LaneBulk, LaneRescan} }
+func Lanes() []Lane { return []Lane{LaneNew, LaneUrgent, LaneBulk, LaneListing, LaneRescan} }
 
 // Unsaved is what has happened to a link since it was read, for storage to write in one transaction.
 type Unsaved struct {

@@ -1,10 +1,21 @@
 package policy
 
-import "linkward/internal/evidence"
+import (
+	"time"
+
+	"linkward/internal/evidence"
+	"linkward/internal/identity"
+	"linkward/internal/link"
+)
 
 // Facts are what a verdict is drawn from.
 type Facts struct {
 	Signals []evidence.Signal
+	Owner   identity.Account
+	// Link is nil when a URL is checked by itself.
+	Link *link.Link
+	URL  string
+	Now  time.Time
 }
 
 // Decide turns signals into a verdict.

@@ -61,7 +61,8 @@ func (tx *Tx) FinishScans(ctx context.Context, next []NextScan) error {
 func (q *Queries) DueLanes(ctx context.Context) ([]link.Lane, error) {
 	rows, err := q.conn.Query(ctx, `
 		SELECT l.name FROM unnest($1::text[]) l(name)
-		WHERE (SELECT min(due_at) FROM scans WHERE lane = l.name) <= now()`, link.Lanes())
+		WHERE (SELECT min(due_at) FROM scans WHERE lane = l.name) <= now()
+		   OR l.name = $2 AND (SELECT min(id) FROM list_changes) IS NOT NULL`, link.Lanes(), link.LaneListing)
 	if err != nil {
 		return nil, wrap("find due scans", err)
 	}

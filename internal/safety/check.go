@@ -4,7 +4,9 @@ package safety
 
 import (
 	"context"
+	"math"
 
+	"linkward/internal/destination"
 	"linkward/internal/evidence"
 	"linkward/internal/urlkey"
 )
@@ -21,6 +23,9 @@ type Check interface {
 // Subject is the URLs of one link, and why they are being looked at.
 type Subject struct {
 	Targets []Target
+	// Routine says that nobody is waiting, so a provider's quota is charged to the rescans and not to the owner.
+	Routine bool
+	OwnerID int64
 }
 
 // Target is one URL.
@@ -28,4 +33,52 @@ type Target struct {
 	URL string
 	// Candidates are the list entries that would match the URL.
 	Candidates []urlkey.Candidate
+	// Internal URLs are never sent to a provider.
+	Internal bool
+	// Familiar says that an earlier scan has had this URL before the providers, so their local lists will do.
+	Familiar bool
+}
+
+// Tracer follows a destination to where it leads.
+type Tracer interface {
+	// Trace returns an error for a failure on our side. A dead site is an observation.
+	Trace(ctx context.Context, request TraceRequest) (Trace, error)
+}
+
+// TraceRequest is a destination to follow.
+type TraceRequest struct {
+	URL destination.URL
+	// Previous is the chain that the last scan of this destination found.
+	Previous []evidence.Hop
+	// Fresh rules out a cached result.
+	Fresh bool
+}
+
+// Trace is where a destination led, and what was seen on the way.
+type Trace struct {
+	// Hops begin with the destination.
+	Hops    []evidence.Hop
+	Signals []evidence.Signal
+}
+
+// Lists is threat lists as this process holds them.
+type Lists interface {
+	// Sync brings them up to date, and returns a generation that they are no older than.
+	Sync(ctx context.Context) (generation int64, err error)
+}
+
+// AllLists is one or more Lists taken as one.
+type AllLists []Lists
+
+// Sync implements Lists.
+func (all AllLists) Sync(ctx context.Context) (int64, error) {
+	oldest := int64(math.MaxInt64)
+	for _, lists := range all {
+		generation, err := lists.Sync(ctx)
+		if err != nil {
+			return 0, err
+		}
+		oldest = min(oldest, generation)
+	}
+	return oldest, nil
 }

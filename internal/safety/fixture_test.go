@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/audit"
+	"linkward/internal/destination"
 	"linkward/internal/evidence"
 	"linkward/internal/link"
 	"linkward/internal/policy"
@@ -49,7 +50,7 @@ func newFixture(t *testing.T) *fixture {
 	require.NoError(t, err)
 	f := &fixture{t: t, db: testenv.DB(t), steered: &steeredCheck{}}
 	f.library = lists.NewLibrary(f.db, []string{feedName})
-	scanner := safety.NewScanner(lists.Check{Name: feedName, Shelf: f.library}, f.steered)
+	scanner := safety.NewScanner(destination.Rules{}, nil, lists.Check{Name: feedName, Shelf: f.library}, f.steered)
 	f.vetter = safety.NewVetter(f.db, scanner, f.library, policies)
 	return f
 }

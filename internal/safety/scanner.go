@@ -2,55 +2,155 @@ package safety
 
 import (
 	"context"
-	"sync"
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
+	"linkward/internal/destination"
 	"linkward/internal/evidence"
+	"linkward/internal/safety/unwrap"
 	"linkward/internal/urlkey"
 )
 
-// checkTimeout keeps a scan well inside its lease.
-const checkTimeout = 5 * time.Second
+// A trace and two rounds of checks fit inside a scan's lease.
+const (
+	traceTimeout = 12 * time.Second
+	checkTimeout = 5 * time.Second
+	// listedGrace is how long a slow check may delay acting on another's listing.
+	listedGrace = time.Second
 
-// Scanner runs every check on a destination. It needs no database.
+	maxCarriedURLs = 20
+	maxCauseBytes  = 300
+)
+
+var errNoAnswer = errors.New("no answer in time")
+
+// Scanner finds where a destination leads, and runs every check on each hop. It needs no database.
 type Scanner struct {
+	rules  destination.Rules
+	tracer Tracer
 	checks []Check
 }
 
-// NewScanner returns a scanner that reports on its checks in the order given.
-func NewScanner(checks ...Check) *Scanner { return &Scanner{checks: checks} }
+// NewScanner returns a scanner that reports on its checks in the order given. With a nil tracer it fetches nothing.
+func NewScanner(rules destination.Rules, tracer Tracer, checks ...Check) *Scanner {
+	return &Scanner{rules: rules, tracer: tracer, checks: checks}
+}
 
-// Scan examines a destination.
-func (s *Scanner) Scan(ctx context.Context, url string) evidence.Findings {
-	findings := s.Examine(ctx, []string{url})
-	findings.Hops = []evidence.Hop{{URL: url, Via: evidence.ViaDestination}}
+// Follow returns findings that hold the destination's chain, and what the probe saw along it.
+func (s *Scanner) Follow(ctx context.Context, url string, previous []evidence.Hop, fresh bool) evidence.Findings {
+	findings := evidence.Findings{At: time.Now().UTC(), Hops: []evidence.Hop{{URL: url, Via: evidence.ViaDestination}}}
+	if parsed, err := destination.Parse(url); s.tracer != nil && err == nil && !s.rules.IsInternal(parsed) {
+		ctx, cancel := context.WithTimeout(ctx, traceTimeout)
+		defer cancel()
+		trace, err := s.tracer.Trace(ctx, TraceRequest{URL: parsed, Previous: previous, Fresh: fresh})
+		note(&findings, evidence.SourceProbe, trace.Signals, err)
+		if len(trace.Hops) > 0 {
+			findings.Hops = slices.Clone(trace.Hops)
+		}
+		if err != nil {
+			// The last known chain is the best guess at the rest of this one.
+			findings.Hops = withHops(findings.Hops, previous)
+		}
+	}
+	var carried []evidence.Hop
+	for _, hop := range findings.Hops {
+		for _, inner := range unwrap.URLs(hop.URL) {
+			carried = withHops(carried, []evidence.Hop{{URL: inner, Via: evidence.ViaParameter}})
+		}
+	}
+	findings.Hops = withHops(findings.Hops, carried[:min(len(carried), maxCarriedURLs)])
 	return findings
 }
 
-// Examine puts URLs before all checks at once, so that a slow one delays no other.
-func (s *Scanner) Examine(ctx context.Context, urls []string) evidence.Findings {
-	var subject Subject
-	for _, url := range urls {
-		subject.Targets = append(subject.Targets, Target{URL: url, Candidates: urlkey.Candidates(url)})
-	}
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
-	defer cancel()
-
-	signals, errs := make([][]evidence.Signal, len(s.checks)), make([]error, len(s.checks))
-	var running sync.WaitGroup
-	for i, check := range s.checks {
-		running.Go(func() { signals[i], errs[i] = check.Examine(ctx, subject) })
-	}
-	running.Wait()
-
-	findings := evidence.Findings{At: time.Now().UTC()}
-	for i, check := range s.checks {
-		findings.Signals = append(findings.Signals, signals[i]...)
-		if errs[i] != nil {
-			findings.Failures = append(findings.Failures, evidence.Failure{Source: check.Source(), Cause: errs[i].Error()})
-		} else {
-			findings.Checks = append(findings.Checks, check.Source())
+func withHops(hops, more []evidence.Hop) []evidence.Hop {
+	for _, hop := range more {
+		if !hasHop(hops, hop.URL) {
+			hops = append(hops, hop)
 		}
 	}
+	return hops
+}
+
+func hasHop(hops []evidence.Hop, url string) bool {
+	return slices.ContainsFunc(hops, func(hop evidence.Hop) bool { return hop.URL == url })
+}
+
+// Inquiry is who asks the checks, and what they know already.
+type Inquiry struct {
+	Routine bool
+	OwnerID int64
+	// Familiar hops need no fresh word from a provider.
+	Familiar []evidence.Hop
+	// Cleared holds the fingerprints of signals that settle nothing.
+	Cleared []string
+}
+
+// Check puts the hops of a chain before all checks at once, and returns its findings with theirs added.
+func (s *Scanner) Check(ctx context.Context, chain evidence.Findings, inquiry Inquiry) evidence.Findings {
+	subject := Subject{Routine: inquiry.Routine, OwnerID: inquiry.OwnerID}
+	for _, hop := range chain.Hops {
+		parsed, err := destination.Parse(hop.URL)
+		subject.Targets = append(subject.Targets, Target{
+			URL: hop.URL, Candidates: urlkey.Candidates(hop.URL),
+			Internal: err == nil && (parsed.IsPrivate() || s.rules.IsInternal(parsed)),
+			Familiar: hasHop(inquiry.Familiar, hop.URL),
+		})
+	}
+	findings := chain
+	findings.Checks, findings.Failures, findings.Signals = slices.Clip(chain.Checks), slices.Clip(chain.Failures), slices.Clip(chain.Signals)
+	for i, answer := range s.ask(ctx, subject, inquiry.Cleared) {
+		note(&findings, s.checks[i].Source(), answer.signals, answer.err)
+	}
 	return findings
+}
+
+type answer struct {
+	check   int
+	signals []evidence.Signal
+	err     error
+}
+
+func (s *Scanner) ask(ctx context.Context, subject Subject, cleared []string) []answer {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	answers, arriving := make([]answer, len(s.checks)), make(chan answer, len(s.checks))
+	for i, check := range s.checks {
+		answers[i].err = errNoAnswer
+		go func() {
+			signals, err := check.Examine(ctx, subject)
+			arriving <- answer{i, signals, err}
+		}()
+	}
+	condemns := func(s evidence.Signal) bool {
+		return s.Name == evidence.Listed && !slices.Contains(cleared, s.Fingerprint())
+	}
+	var graceOver <-chan time.Time
+	for range s.checks {
+		select {
+		case arrived := <-arriving:
+			answers[arrived.check] = arrived
+			if graceOver == nil && slices.ContainsFunc(arrived.signals, condemns) {
+				graceOver = time.After(listedGrace)
+			}
+		case <-graceOver:
+			return answers
+		case <-ctx.Done():
+			return answers
+		}
+	}
+	return answers
+}
+
+func note(findings *evidence.Findings, source string, signals []evidence.Signal, err error) {
+	findings.Signals = append(findings.Signals, signals...)
+	if err == nil {
+		findings.Checks = append(findings.Checks, source)
+		return
+	}
+	// The text may quote a stranger's server, and has to fit a jsonb column.
+	cause := strings.ReplaceAll(err.Error(), "\x00", "")
+	cause = strings.ToValidUTF8(cause[:min(len(cause), maxCauseBytes)], "")
+	findings.Failures = append(findings.Failures, evidence.Failure{Source: source, Cause: cause})
 }

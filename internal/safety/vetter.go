@@ -3,6 +3,7 @@ package safety
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"linkward/internal/link"
@@ -10,14 +11,12 @@ import (
 	"linkward/internal/postgres"
 )
 
-// scanLease is how long the scans of a dead worker wait for another.
-const scanLease = 25 * time.Second
-
-// Lists is the threat lists as this process holds them.
-type Lists interface {
-	// Sync brings them up to date, and returns a generation that they are no older than.
-	Sync(ctx context.Context) (generation int64, err error)
-}
+const (
+	// scanLease is how long the scans of a dead worker wait for another.
+	scanLease = 25 * time.Second
+	// searchSpell is how long the search for a large list's entries may keep its first matches waiting.
+	searchSpell = 2 * time.Second
+)
 
 // Vetter scans the links that are due, and stores the verdicts.
 type Vetter struct {
@@ -34,6 +33,11 @@ func NewVetter(db *postgres.DB, scanner *Scanner, lists Lists, policies *policy.
 
 // VetDue scans up to limit links of a lane side by side, and returns how many it claimed.
 func (v *Vetter) VetDue(ctx context.Context, lane link.Lane, limit int) (claimed int, err error) {
+	for end, more := time.Now().Add(searchSpell), lane == link.LaneListing; more && time.Now().Before(end); {
+		if more, err = v.db.MatchListChange(ctx); err != nil {
+			return 0, err
+		}
+	}
 	scans, err := v.claim(ctx, lane, limit)
 	if err != nil || len(scans) == 0 {
 		return 0, err
@@ -48,7 +52,8 @@ func (v *Vetter) VetDue(ctx context.Context, lane link.Lane, limit int) (claimed
 	finished := make(chan *scan, len(scans))
 	for _, s := range scans {
 		go func() {
-			s.run(ctx, v.scanner)
+			s.follow(ctx, v.scanner)
+			s.check(ctx, v.scanner)
 			finished <- s
 		}()
 	}
@@ -111,7 +116,11 @@ func (v *Vetter) settle(ctx context.Context, scans []*scan, generation int64) er
 		if generation, err = v.lists.Sync(ctx); err != nil {
 			return err
 		}
-		rerunAll(ctx, v.scanner, scans)
+		var checking sync.WaitGroup
+		for _, s := range scans {
+			checking.Go(func() { s.check(ctx, v.scanner) })
+		}
+		checking.Wait()
 	}
 }
 

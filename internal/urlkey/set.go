@@ -54,3 +54,18 @@ func (s Set) Match(candidates []Candidate) (matches []Candidate, found bool) {
 	}
 	return matches, len(matches) > 0
 }
+
+// ChangedSince returns the prefixes of the keys that are in only one of the two sets.
+func (s Set) ChangedSince(old Set) (prefixes []int32) {
+	for now, then := s.packed, old.packed; len(now) > 0 || len(then) > 0; {
+		switch {
+		case len(then) == 0 || len(now) > 0 && bytes.Compare(now[:keyBytes], then[:keyBytes]) < 0:
+			prefixes, now = append(prefixes, Key(now).Prefix()), now[keyBytes:]
+		case len(now) == 0 || Key(now) != Key(then):
+			prefixes, then = append(prefixes, Key(then).Prefix()), then[keyBytes:]
+		default:
+			now, then = now[keyBytes:], then[keyBytes:]
+		}
+	}
+	return slices.Compact(prefixes)
+}

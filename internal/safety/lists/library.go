@@ -20,6 +20,15 @@ type List struct {
 	Keys     urlkey.Set
 }
 
+// Fixed is a shelf of lists that never change, for use without a database.
+type Fixed map[string]List
+
+// Get implements Shelf.
+func (f Fixed) Get(name string) (List, bool) {
+	list, found := f[name]
+	return list, found
+}
+
 // Shelf gives a check the copy of a list that is at hand.
 type Shelf interface {
 	Get(name string) (List, bool)
@@ -98,7 +107,7 @@ func (l *Library) Publish(ctx context.Context, name string, list List) error {
 	}
 	return l.db.InTx(ctx, func(tx *postgres.Tx) error {
 		stored := postgres.ThreatList{Name: name, Category: list.Category, Entries: list.Keys.Len(), Keys: list.Keys.Bytes()}
-		if err := tx.PublishList(ctx, stored); err != nil || existed {
+		if err := tx.PublishList(ctx, stored, list.Keys.ChangedSince(old.Keys)); err != nil || existed {
 			return err
 		}
 		return tx.HurryWaitingScans(ctx) // they failed for want of this list

@@ -1,0 +1,58 @@
+package app
+
+import (
+	"context"
+	"log/slog"
+
+	"linkward/internal/destination"
+	"linkward/internal/policy"
+	"linkward/internal/postgres"
+	"linkward/internal/ratelimit"
+	"linkward/internal/safety"
+	"linkward/internal/safety/lists"
+	"linkward/workers"
+)
+
+// pipeline gathers the checks that the settings turn on, for a worker or for `linkward check`.
+type pipeline struct {
+	config       VettingConfig
+	policies     *policy.Source
+	destinations destination.Rules
+	log          *slog.Logger
+	// db and limiter are nil for `linkward check`.
+	db      *postgres.DB
+	limiter *ratelimit.Limiter
+	// offline leaves out whatever would use the network.
+	offline bool
+
+	checks  []safety.Check
+	tracer  safety.Tracer
+	library *lists.Library
+	lists   safety.AllLists
+	jobs    []workers.Job
+}
+
+func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {
+	steps := []func(context.Context) error{
+		p.addLists,
+	}
+	if !p.offline {
+		steps = append(steps, p.networkSteps()...)
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return safety.NewScanner(p.destinations, p.tracer, p.checks...), nil
+}
+
+// networkSteps each add a check that talks to another machine, if its settings turn it on.
+func (p *pipeline) networkSteps() []func(context.Context) error {
+	return []func(context.Context) error{}
+}
+
+// hasThreatSource reports whether anything but the operator's own lists can condemn a URL.
+func (c VettingConfig) hasThreatSource() bool {
+	return len(c.Feeds) > 0
+}

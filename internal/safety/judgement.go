@@ -1,0 +1,68 @@
+package safety
+
+import (
+	"slices"
+	"time"
+
+	"linkward/internal/evidence"
+	"linkward/internal/link"
+	"linkward/internal/policy"
+)
+
+// judgement weighs the scan against the link as it is now: a moderator may have decided meanwhile.
+func (s *scan) judgement(rules *policy.Policy, l *link.Link, now time.Time) link.Judgement {
+	decide := func(signals []evidence.Signal) evidence.Verdict {
+		return rules.Decide(policy.Facts{Signals: l.Uncleared(signals), Owner: s.owner, Link: l, URL: l.Revision.URL, Now: now})
+	}
+	judgement := link.Judgement{
+		Findings:  s.findings,
+		Verdict:   decide(s.findings.Signals),
+		Confirmed: map[int64][]evidence.Signal{},
+		Overdue:   s.owner.IsTrusted() && now.Sub(l.Revision.CreatedAt) >= rules.Schedule.UncheckedDeadline,
+	}
+	for _, restriction := range l.Restrictions {
+		if restriction.Source != link.FromScanner || restriction.Rule == link.RuleUnchecked {
+			continue
+		}
+		remaining := s.remainingEvidence(restriction)
+		if len(remaining) < len(restriction.Evidence) || restriction.PolicyHash != rules.Hash {
+			verdict := decide(s.withNewSignals(remaining, restriction))
+			if restriction.Severity.Exceeds(verdict.Severity) {
+				judgement.Withdrawn = append(judgement.Withdrawn, restriction.ID)
+				continue
+			}
+			if len(remaining) == 0 {
+				remaining = verdict.Evidence
+			}
+		}
+		judgement.Confirmed[restriction.ID] = remaining
+	}
+	return judgement
+}
+
+// remainingEvidence returns what still speaks for a restriction. A signal goes only when its own
+// source was asked about its own URL, answered, and no longer gives it. The probe is never asked:
+// a page can be taken down for the occasion.
+func (s *scan) remainingEvidence(restriction link.Restriction) (remaining []evidence.Signal) {
+	for _, old := range restriction.Evidence {
+		asked := old.Source != evidence.SourceProbe && s.review.Consulted(old.Source) && hasHop(s.review.Hops, old.URL)
+		if fresh, repeated := repeatOf(old, s.review); repeated {
+			remaining = append(remaining, fresh)
+		} else if !asked {
+			remaining = append(remaining, old)
+		}
+	}
+	return remaining
+}
+
+// withNewSignals adds what else the review found about the URLs for which the link was restricted.
+func (s *scan) withNewSignals(remaining []evidence.Signal, restriction link.Restriction) []evidence.Signal {
+	signals := slices.Clone(remaining)
+	for _, fresh := range s.review.Signals {
+		sameURL := func(old evidence.Signal) bool { return old.URL == fresh.URL }
+		if slices.ContainsFunc(restriction.Evidence, sameURL) && !slices.Contains(signals, fresh) {
+			signals = append(signals, fresh)
+		}
+	}
+	return signals
+}

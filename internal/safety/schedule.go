@@ -1,0 +1,26 @@
+package safety
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"linkward/internal/link"
+	"linkward/internal/policy"
+	"linkward/internal/postgres"
+)
+
+// next says when the judged link is to be scanned again.
+func (s *scan) next(schedule policy.Schedule, l *link.Link, now time.Time) postgres.NextScan {
+	next := postgres.NextScan{Claim: s.claim}
+	from, wait := now, schedule.RetryAfterFailure
+	if s.findings.Complete() {
+		// From when the chain was followed, so that a change of list never puts off the next probe.
+		from, wait = s.findings.At, schedule.Interval(now.Sub(l.Revision.CreatedAt))
+	}
+	if l.Revision.Judged {
+		next.Lane = link.LaneRescan
+	}
+	// Links that arrived together drift apart, and never past the stated interval.
+	next.DueAt = from.Add(wait - rand.N(wait/10+1))
+	return next
+}
