@@ -86,7 +86,12 @@ func ParseInternal(entries []string) (internal Internal, err error) {
 // Covers reports whether the operator has named the URL's host.
 func (i Internal) Covers(u URL) bool {
 	if addr, ok := u.Addr(); ok {
-		return slices.ContainsFunc(i.networks, func(p netip.Prefix) bool { return p.Contains(addr) })
+		return i.CoversAddr(addr)
 	}
 	return slices.ContainsFunc(i.domains, func(domain string) bool { return under(u.host, domain) })
+}
+
+// CoversAddr reports whether the operator has named a network that holds the address.
+func (i Internal) CoversAddr(addr netip.Addr) bool {
+	return slices.ContainsFunc(i.networks, func(p netip.Prefix) bool { return p.Contains(addr.Unmap()) })
 }
