@@ -1,0 +1,88 @@
+package probe
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/net/publicsuffix"
+
+	"linkward/internal/destination"
+)
+
+// maxReferenceBytes bounds a URL that is followed. Of a longer one, the beginning is followed.
+const maxReferenceBytes = 32 << 10
+
+// address is a URL that a browser would open. Unlike a destination it may have had a user name, or be
+// very long: to refuse those would let a site end its chain early.
+type address struct {
+	href, path, query string
+	site              destination.URL
+}
+
+// resolve reads a reference on the page at base. It reports false for one that leads to no web page.
+func resolve(base, ref string) (address, bool) {
+	parsed, err := whatwg.ParseRef(base, escapeStrayBytes(ref[:min(len(ref), maxReferenceBytes)]))
+	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" {
+		return address{}, false
+	}
+	site, err := destination.Parse(parsed.Protocol() + "//" + parsed.Host())
+	if err != nil {
+		return address{}, false
+	}
+	path, query := parsed.Pathname(), parsed.Search()
+	return address{href: site.Origin() + path + query + parsed.Hash(), path: path, query: query, site: site}, true
+}
+
+// escapeStrayBytes keeps the bytes of a reference that is not UTF-8, as browsers do.
+func escapeStrayBytes(ref string) string {
+	var escaped strings.Builder
+	for ref != "" {
+		r, size := utf8.DecodeRuneInString(ref)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&escaped, "%%%02X", ref[0])
+		} else {
+			escaped.WriteString(ref[:size])
+		}
+		ref = ref[size:]
+	}
+	return escaped.String()
+}
+
+// String returns the URL as it is recorded: printable ASCII, no longer than a destination.
+func (a address) String() string {
+	return strings.Clone(a.href[:min(len(a.href), destination.MaxBytes)])
+}
+
+// page is the URL without query and fragment.
+func (a address) page() string { return a.site.Origin() + a.path }
+
+// resource is the URL without its fragment, which no server sees.
+func (a address) resource() string { return a.page() + a.query }
+
+// requestURL keeps the browser's spelling of the path, which net/url would refuse or respell.
+func (a address) requestURL(proxied bool) *url.URL {
+	scheme, host, _ := strings.Cut(a.site.Origin(), "://")
+	u := &url.URL{Scheme: scheme, Host: host, RawPath: a.path, RawQuery: strings.TrimPrefix(a.query, "?")}
+	u.Path, _ = url.PathUnescape(a.path)
+	switch {
+	case u.EscapedPath() == a.path:
+	case proxied && scheme == "http" || strings.HasPrefix(a.path, "//"):
+		u.Opaque = "//" + host + a.path
+	default:
+		u.Opaque = a.path
+	}
+	return u
+}
+
+// domainOf returns the registrable domain, or the host where there is none.
+func domainOf(u destination.URL) string {
+	if _, isAddr := u.Addr(); !isAddr {
+		if domain, err := publicsuffix.EffectiveTLDPlusOne(u.Host()); err == nil {
+			return domain
+		}
+	}
+	return u.Host()
+}
