@@ -49,7 +49,9 @@ func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {
 
 // networkSteps each add a check that talks to another machine, if its settings turn it on.
 func (p *pipeline) networkSteps() []func(context.Context) error {
-	return []func(context.Context) error{}
+	return []func(context.Context) error{
+		p.addProbe,
+	}
 }
 
 // hasThreatSource reports whether anything but the operator's own lists can condemn a URL.

@@ -30,6 +30,9 @@ type VettingConfig struct {
 	InternalDestinations []string      `placeholder:"HOST|CIDR" help:"Host suffixes and networks that are accepted though private."`
 	Feeds                []string      `placeholder:"URL|FILE" help:"Threat feeds."`
 	FeedInterval         time.Duration `default:"1h" help:"How often feeds are read again."`
+
+	Probe      bool   `help:"Fetch destinations and follow their redirects."`
+	ProbeProxy string `placeholder:"URL" help:"HTTP proxy through which the probe fetches."`
 }
 
 // Config holds the settings of a serving process. Each is a flag and a LINKWARD_ variable.
