@@ -16,7 +16,7 @@ func (a *App) countClicks() *click.Counter {
 
 // storeClicks has this process store batches of clicks, and returns the job that tidies up after it.
 func (a *App) storeClicks() workers.Job {
-	consumer := click.NewConsumer(a.redis, a.storage.DB, a.log)
+	consumer := click.NewConsumer(a.redis, a.storage.DB, a.policies, a.log)
 	a.loops = append(a.loops, consumer.Run)
 	return workers.Job{Name: "prune-click-batches", Every: time.Hour, Run: consumer.Prune}
 }

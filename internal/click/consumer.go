@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
 
+	"linkward/internal/policy"
 	"linkward/internal/postgres"
 )
 
@@ -28,9 +29,10 @@ const (
 
 // Consumer moves batches from the stream into PostgreSQL. Any number may run at once.
 type Consumer struct {
-	stream stream
-	db     *postgres.DB
-	log    *slog.Logger
+	stream   stream
+	db       *postgres.DB
+	policies *policy.Source
+	log      *slog.Logger
 
 	applyEvery  time.Duration
 	claimAfter  time.Duration
@@ -39,9 +41,9 @@ type Consumer struct {
 }
 
 // NewConsumer returns a Consumer.
-func NewConsumer(client redis.UniversalClient, db *postgres.DB, log *slog.Logger) *Consumer {
+func NewConsumer(client redis.UniversalClient, db *postgres.DB, policies *policy.Source, log *slog.Logger) *Consumer {
 	return &Consumer{
-		stream: newStream(client), db: db, log: log,
+		stream: newStream(client), db: db, policies: policies, log: log,
 		applyEvery: applyEvery, claimAfter: claimAfter, claimCursor: streamStart,
 		newerFormat: outageLog{log: log, work: "waiting for an upgraded worker"},
 	}
@@ -147,6 +149,10 @@ func (c *Consumer) apply(ctx context.Context, batches map[uuid.UUID]tally) error
 				clicksByLink[visit.LinkID] += times
 			}
 		}
-		return tx.AddClicks(ctx, clicksByLink)
+		schedule := c.policies.Current().Schedule
+		return tx.AddClicks(ctx, clicksByLink, postgres.Hurry{
+			SurgeRate: schedule.Surge.ClicksPerHour, TimesUsual: schedule.Surge.TimesUsual,
+			IdleAfter: schedule.IdleAfter, Gap: schedule.HurryAtMostEvery,
+		})
 	})
 }

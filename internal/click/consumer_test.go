@@ -31,7 +31,7 @@ func TestTheEntriesOfADeadWorkerCountOnce(t *testing.T) {
 			require.NoError(t, err)
 			require.Len(t, entries, 2)
 			if committed {
-				dying := NewConsumer(f.redis.Client(), f.db, f.log)
+				dying := NewConsumer(f.redis.Client(), f.db, f.policies, f.log)
 				require.NoError(t, dying.stream.client.Close())
 				require.ErrorIs(t, dying.settle(t.Context(), entries), redis.ErrClosed)
 				f.await(map[int64]int64{1: 5, 2: 3}, 2)
@@ -82,7 +82,7 @@ func TestABacklogIsWorkedOffWithoutPauses(t *testing.T) {
 	for range batches {
 		f.add(encoded(1, 1))
 	}
-	consumer := NewConsumer(f.stream.client, f.db, f.log)
+	consumer := NewConsumer(f.stream.client, f.db, f.policies, f.log)
 	consumer.applyEvery = time.Hour
 	f.start(consumer.Run)
 	f.await(map[int64]int64{1: batches}, 0)

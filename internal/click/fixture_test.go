@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"linkward/internal/policy"
 	"linkward/internal/postgres"
 	"linkward/internal/testenv"
 )
@@ -26,14 +27,15 @@ const (
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 type fixture struct {
-	t      *testing.T
-	redis  *testenv.RedisServer
-	client *redis.Client
-	stream stream
-	db     *postgres.DB
-	sql    *pgxpool.Pool
-	logged *logText
-	log    *slog.Logger
+	t        *testing.T
+	redis    *testenv.RedisServer
+	client   *redis.Client
+	stream   stream
+	db       *postgres.DB
+	sql      *pgxpool.Pool
+	policies *policy.Source
+	logged   *logText
+	log      *slog.Logger
 }
 
 func setUp(t *testing.T) *fixture {
@@ -49,6 +51,9 @@ func setUp(t *testing.T) *fixture {
 	impatient := redis.NewClient(options)
 	t.Cleanup(func() { assert.NoError(t, impatient.Close()) })
 	f.client, f.stream = impatient, newStream(f.redis.Client())
+
+	f.policies, err = policy.NewSource("")
+	require.NoError(t, err)
 
 	databaseURL := testenv.DatabaseURL(t)
 	f.db, err = postgres.Open(t.Context(), databaseURL)
@@ -67,7 +72,7 @@ func (f *fixture) counter() *Counter {
 }
 
 func (f *fixture) consumer() *Consumer {
-	c := NewConsumer(f.client, f.db, f.log)
+	c := NewConsumer(f.client, f.db, f.policies, f.log)
 	c.applyEvery, c.claimAfter = tick, 5*tick
 	return c
 }

@@ -50,7 +50,11 @@ type Link struct {
 	UpdatedAt time.Time
 	ExpiresAt time.Time
 	DeletedAt time.Time
-	Clicks    int64
+
+	Clicks int64
+	// ClickRate is in clicks an hour, over about the ten minutes before the link was read.
+	ClickRate     float64
+	LastClickedAt time.Time
 
 	Revision Revision
 	// Restrictions are those that stand, oldest first.

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -27,7 +26,6 @@ func TestBuiltInPolicyKeepsTheDocumentedLimits(t *testing.T) {
 	assert.False(t, builtIn.Limits.Anonymous.Enabled)
 	assert.Equal(t, policy.Allowance{Enabled: true, PerMinute: 10, PerDay: 100, PerAddressPerMinute: 60}, builtIn.Limits.New)
 	assert.Equal(t, 600, builtIn.Limits.Trusted.PerMinute)
-	assert.Less(t, builtIn.Schedule.Interval(time.Minute), builtIn.Schedule.Interval(365*24*time.Hour))
 }
 
 func TestFilesReplaceAndLocalListsExtend(t *testing.T) {

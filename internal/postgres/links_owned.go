@@ -32,7 +32,7 @@ func (q *Queries) LinksOfOwner(ctx context.Context, ownerID int64, before LinkPo
 // domain and destination, its alias if it has one, and its expiry or one at most slack earlier.
 // Transactions that look for the same twin take turns, so the second finds what the first made.
 func (tx *Tx) LockTwin(ctx context.Context, draft *link.Link, slack time.Duration) (twin *link.Link, found bool, err error) {
-	hash := urlHash(draft.Revision.URL)
+	hash := URLHash(draft.Revision.URL)
 	if err := tx.takeTurn(ctx, fmt.Sprintf("destination %d %d", draft.OwnerID, hash)); err != nil {
 		return nil, false, err
 	}

@@ -52,14 +52,14 @@ type revisionRow struct {
 func revisionRowOf(l *link.Link) revisionRow {
 	r := l.Revision
 	return revisionRow{
-		LinkID: l.ID, Number: r.Number, URL: r.URL, URLHash: urlHash(r.URL),
+		LinkID: l.ID, Number: r.Number, URL: r.URL, URLHash: URLHash(r.URL),
 		Prefixes:  append([]int32{}, urlkey.Prefixes(l.URLs()...)...),
 		CreatedAt: r.CreatedAt, Judged: r.Judged, Findings: r.Findings, Cleared: r.Cleared,
 	}
 }
 
-// urlHash finds a URL in the index. Compare the URL too: two can share a hash.
-func urlHash(url string) int64 {
+// URLHash finds a URL in the index. Compare the URL too: two can share a hash.
+func URLHash(url string) int64 {
 	sum := sha256.Sum256([]byte(url))
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
 }

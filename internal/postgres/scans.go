@@ -15,12 +15,16 @@ type Claim struct {
 	Revision int32     `json:"revision"`
 	Requests int32     `json:"requests"`
 	Lane     link.Lane `json:"lane"`
+	// Failures counts the incomplete scans in a row.
+	Failures int `json:"failures"`
 }
 
 // NextScan ends a claim, and says when and in which lane the link is due again.
 type NextScan struct {
 	Claim
 	DueAt time.Time `json:"due_at"`
+	// ScannedAt is when the chain was last followed.
+	ScannedAt time.Time `json:"scanned_at"`
 }
 
 // ClaimScans leases the scans that have been due the longest. If the worker dies, they are due again
@@ -30,7 +34,7 @@ func (q *Queries) ClaimScans(ctx context.Context, lane link.Lane, limit int, lea
 		UPDATE scans SET due_at = now() + $3, leased_until = now() + $3
 		WHERE link_id = ANY(ARRAY(
 			SELECT link_id FROM scans WHERE lane = $1 AND due_at <= now() ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED))
-		RETURNING link_id, revision, requests, lane`, lane, limit, lease)
+		RETURNING link_id, revision, requests, lane, failures`, lane, limit, lease)
 	if err != nil {
 		return nil, wrap("claim scans", err)
 	}
@@ -49,7 +53,7 @@ func (tx *Tx) FinishScans(ctx context.Context, next []NextScan) error {
 	}
 	_, err := tx.conn.Exec(ctx, `
 		UPDATE scans s
-		SET leased_until = NULL,
+		SET leased_until = NULL, scanned_at = n.scanned_at, failures = n.failures,
 		    due_at = CASE WHEN s.requests = n.requests THEN n.due_at ELSE now() END,
 		    lane = CASE WHEN s.requests = n.requests THEN n.lane ELSE s.lane END
 		FROM json_populate_recordset(NULL::scans, $1) n

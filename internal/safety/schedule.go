@@ -11,11 +11,18 @@ import (
 
 // next says when the judged link is to be scanned again.
 func (s *scan) next(schedule policy.Schedule, l *link.Link, now time.Time) postgres.NextScan {
-	next := postgres.NextScan{Claim: s.claim}
+	next := postgres.NextScan{Claim: s.claim, ScannedAt: s.findings.At}
+	age := now.Sub(l.Revision.CreatedAt)
+	risk := policy.Risk{Age: age, Unvisited: min(age, now.Sub(l.LastClickedAt)), Trusted: s.owner.IsTrusted()}
+
 	from, wait := now, schedule.RetryAfterFailure
-	if s.findings.Complete() {
+	switch {
+	case s.findings.Complete():
 		// From when the chain was followed, so that a change of list never puts off the next probe.
-		from, wait = s.findings.At, schedule.Interval(now.Sub(l.Revision.CreatedAt))
+		from, wait, next.Failures = s.findings.At, schedule.Interval(risk), 0
+	case l.Revision.Judged:
+		next.Failures++
+		wait = schedule.Retry(risk, next.Failures)
 	}
 	if l.Revision.Judged {
 		next.Lane = link.LaneRescan
