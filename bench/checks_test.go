@@ -41,9 +41,9 @@ func TestAVisitWantsA302ToTheDestination(t *testing.T) {
 	defer server.Close()
 	target := &process{address: server.Listener.Addr().String()}
 
-	require.NoError(t, visitAll(t.Context(), target, []seeded{{"a", "https://right.example/"}}))
-	require.ErrorContains(t, visitAll(t.Context(), target, []seeded{{"a", "https://other.example/"}}), "want 302 to")
-	require.ErrorContains(t, visitAll(t.Context(), target, []seeded{{"page", "https://right.example/"}}), "got 200")
+	require.NoError(t, visitAll(t.Context(), target, []seeded{{code: "a", destination: "https://right.example/"}}))
+	require.ErrorContains(t, visitAll(t.Context(), target, []seeded{{code: "a", destination: "https://other.example/"}}), "want 302 to")
+	require.ErrorContains(t, visitAll(t.Context(), target, []seeded{{code: "page", destination: "https://right.example/"}}), "got 200")
 }
 
 func TestSeededLinksHaveDistinctCodesAndOneLength(t *testing.T) {

@@ -27,6 +27,8 @@ type scenario struct {
 func scenarios() []scenario {
 	return []scenario{
 		{"redirects", redirects},
+		{"backlog", backlog},
+		{"listing", listing},
 	}
 }
 
@@ -34,14 +36,20 @@ type settings struct {
 	Scenarios   []string      `arg:"" optional:"" enum:"${scenarios}" help:"Scenarios to run, of: ${scenarios}. Default: all."`
 	Rounds      int           `default:"5" help:"Timed runs of each side."`
 	Duration    time.Duration `default:"10s" help:"Length of a timed run, in whole seconds."`
-	Links       int           `default:"100000" help:"Links to seed."`
+	Links       int           `default:"100000" help:"Links to seed for redirects."`
 	Connections int           `default:"64" help:"Connections that the load keeps open."`
+	Backlog     int           `default:"100000" help:"Rescans to keep due in backlog."`
+	Stored      int           `default:"1000000" help:"Links to seed for listing."`
+	Matches     int           `default:"10000" help:"Links that the feed comes to list."`
 }
 
 // Validate refuses settings that would measure nothing.
 func (s *settings) Validate() error {
-	if min(s.Rounds, s.Links, s.Connections) < 1 {
-		return errors.New("--rounds, --links and --connections must be at least 1")
+	if min(s.Rounds, s.Links, s.Connections, s.Backlog) < 1 {
+		return errors.New("--rounds, --links, --connections and --backlog must be at least 1")
+	}
+	if s.Matches < 4 || s.Matches >= s.Stored {
+		return errors.New("--matches must be at least 4, and less than --stored")
 	}
 	if s.Duration < time.Second || s.Duration%time.Second != 0 {
 		return errors.New("--duration must be a whole number of seconds")

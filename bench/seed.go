@@ -4,73 +4,40 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
-	"slices"
-	"time"
-
-	"golang.org/x/sync/errgroup"
-
-	"linkward/internal/audit"
-	"linkward/internal/evidence"
-	"linkward/internal/link"
-	"linkward/internal/postgres"
 )
 
 const (
-	seedChunk  = 2000
 	codeLength = 7
 	// destinationLength is the same for all, so that every redirect is an answer of one size.
 	destinationLength = 112
 )
 
 // seeded is a link in the rig's database.
-type seeded struct{ code, destination string }
+type seeded struct {
+	id                int64
+	code, destination string
+	// landing is where the destination was last seen to lead, if elsewhere.
+	landing string
+}
 
-// seed stores active links that are not due for a scan. They are the same in every run, and the
-// order in which they are returned is unrelated to that of their rows.
-func (r *rig) seed(ctx context.Context, count int) ([]seeded, error) {
+// invent returns links with the ids 1 to count. They are the same in every run.
+func invent(count int) []seeded {
 	random := rand.New(rand.NewPCG(1, 2))
 	links := make([]seeded, count)
 	for i := range links {
-		links[i] = seeded{code: randomCode(random, i), destination: randomDestination(random)}
+		links[i] = seeded{id: int64(i + 1), code: randomCode(random, i), destination: randomDestination(random)}
 	}
-
-	inserts, insertCtx := errgroup.WithContext(ctx)
-	inserts.SetLimit(runtime.NumCPU())
-	for chunk := range slices.Chunk(links, seedChunk) {
-		inserts.Go(func() error { return r.insertActive(insertCtx, chunk) })
-	}
-	if err := inserts.Wait(); err != nil {
-		return nil, fmt.Errorf("seed links: %w", err)
-	}
-	// Upkeep that the load would bring on is done now, and not in the middle of a timed run.
-	for _, statement := range []string{
-		`UPDATE scans SET lane = 'rescan', due_at = now() + interval '1 day'`,
-		`TRUNCATE link_changes`, `VACUUM ANALYZE`, `CHECKPOINT`,
-	} {
-		if _, err := r.sql.Exec(ctx, statement); err != nil {
-			return nil, fmt.Errorf("seed links: %w", err)
-		}
-	}
-	random.Shuffle(count, func(i, j int) { links[i], links[j] = links[j], links[i] })
-	return links, nil
+	return links
 }
 
-func (r *rig) insertActive(ctx context.Context, chunk []seeded) error {
-	act := audit.Act{Actor: audit.Actor{Kind: audit.BySystem}, At: time.Now()}
-	links := make([]*link.Link, len(chunk))
-	for i, s := range chunk {
-		links[i] = &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: s.code}
-		links[i].Begin(act, s.destination, link.LaneBulk)
-		links[i].Judge(act.At, link.Judgement{Verdict: evidence.Verdict{Severity: evidence.Clean}})
+// seed stores invented links, and returns them in an order unrelated to that of their rows.
+func (r *rig) seed(ctx context.Context, count int) ([]seeded, error) {
+	links := invent(count)
+	if err := r.store(ctx, links); err != nil {
+		return nil, err
 	}
-	return r.db.InTx(ctx, func(tx *postgres.Tx) error {
-		taken, err := tx.InsertLinks(ctx, links)
-		if len(taken) > 0 {
-			return fmt.Errorf("the code %s is taken", taken[0].Code)
-		}
-		return err
-	})
+	rand.New(rand.NewPCG(3, 4)).Shuffle(count, func(i, j int) { links[i], links[j] = links[j], links[i] })
+	return links, nil
 }
 
 // randomCode returns a code in mixed case that differs from that of any other number, in any case.
