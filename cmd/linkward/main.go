@@ -17,6 +17,7 @@ type commands struct {
 	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
 
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then serve."`
+	Check   checkCommand   `cmd:"" help:"Explain the verdict on URLs. Needs no database."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Account accountCommand `cmd:"" help:"Create accounts and issue API keys."`
 }

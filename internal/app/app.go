@@ -64,15 +64,8 @@ func New(ctx context.Context, config Config, log *slog.Logger) (_ *App, err erro
 }
 
 func (a *App) readSettings(context.Context) (err error) {
-	if a.policies, err = policy.NewSource(a.config.PolicyDir); err != nil {
-		return settingError("POLICY_DIR", err)
-	}
-	internal, err := destination.ParseInternal(a.config.InternalDestinations)
-	if err != nil {
-		return settingError("INTERNAL_DESTINATIONS", err)
-	}
-	if a.destinations, err = destination.NewRules(a.config.BaseURL, internal); err != nil {
-		return settingError("BASE_URL", err)
+	if a.policies, a.destinations, err = a.config.readRules(a.config.BaseURL); err != nil {
+		return err
 	}
 	if a.clients, err = clientaddr.NewResolver(a.config.TrustedProxies); err != nil {
 		return settingError("TRUSTED_PROXIES", err)

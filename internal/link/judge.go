@@ -48,7 +48,7 @@ func (l *Link) Judge(at time.Time, judgement Judgement) {
 	added := l.uphold(at, verdict)
 
 	if !wasJudged && !complete && judgement.Overdue {
-		unchecked := uncheckedVerdict(verdict.PolicyHash)
+		unchecked := UncheckedVerdict(verdict.PolicyHash)
 		l.uphold(at, unchecked)
 		if !added {
 			verdict = unchecked
@@ -93,7 +93,8 @@ func (l *Link) setEvidence(index int, signals []evidence.Signal) {
 	l.Unsaved.Restrictions = append(slices.DeleteFunc(l.Unsaved.Restrictions, earlier), *standing)
 }
 
-func uncheckedVerdict(policyHash string) evidence.Verdict {
+// UncheckedVerdict is the verdict on a destination about which a check gave no answer.
+func UncheckedVerdict(policyHash string) evidence.Verdict {
 	return evidence.Verdict{
 		Severity:   evidence.Suspicious,
 		Category:   evidence.Other,

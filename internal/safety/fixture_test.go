@@ -3,6 +3,7 @@ package safety_test
 import (
 	"context"
 	"crypto/rand"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,7 +36,24 @@ func (c *steeredCheck) Examine(context.Context, safety.Subject) ([]evidence.Sign
 	return nil, c.during()
 }
 
+// steeredWeb stands in for the probe, which has tests of its own.
+type steeredWeb struct {
+	leadsTo map[string]string
+	failure error
+	traces  atomic.Int32
+}
+
+func (w *steeredWeb) Trace(_ context.Context, request safety.TraceRequest) (safety.Trace, error) {
+	w.traces.Add(1)
+	hops := []evidence.Hop{{URL: request.URL.String(), Via: evidence.ViaDestination}}
+	if next, found := w.leadsTo[request.URL.String()]; found && w.failure == nil {
+		hops = append(hops, evidence.Hop{URL: next, Via: evidence.ViaRedirect})
+	}
+	return safety.Trace{Hops: hops}, w.failure
+}
+
 type fixture struct {
+	web     *steeredWeb
 	t       *testing.T
 	db      *postgres.DB
 	library *lists.Library
@@ -48,9 +66,9 @@ func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	policies, err := policy.NewSource("")
 	require.NoError(t, err)
-	f := &fixture{t: t, db: testenv.DB(t), steered: &steeredCheck{}}
+	f := &fixture{t: t, db: testenv.DB(t), steered: &steeredCheck{}, web: &steeredWeb{}}
 	f.library = lists.NewLibrary(f.db, []string{feedName})
-	scanner := safety.NewScanner(destination.Rules{}, nil, lists.Check{Name: feedName, Shelf: f.library}, f.steered)
+	scanner := safety.NewScanner(destination.Rules{}, f.web, lists.Check{Name: feedName, Shelf: f.library}, f.steered)
 	f.vetter = safety.NewVetter(f.db, scanner, f.library, policies)
 	return f
 }

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"linkward/internal/app"
+	"linkward/internal/textfile"
+)
+
+const (
+	checksAtOnce = 16
+	maxLineBytes = 1 << 20
+)
+
+type checkCommand struct {
+	URLs    []string `arg:"" name:"url" help:"URLs to check. A - reads one from each line of standard input."`
+	Offline bool     `env:"-" help:"Use no network: only lists in files, and the URL's own spelling."`
+	JSON    bool     `name:"json" env:"-" help:"Print one line of JSON for each URL."`
+	BaseURL string   `name:"base-url" default:"http://127.0.0.1:8080" help:"Public origin of short links, to recognise loops."`
+
+	app.VettingConfig `group:"Vetting"`
+}
+
+func (c *checkCommand) Run(ctx context.Context, log *slog.Logger) error {
+	explainer, err := app.NewExplainer(ctx, c.VettingConfig, c.BaseURL, c.Offline, log)
+	if err != nil {
+		return err
+	}
+	// URLs are checked side by side, and printed in the order given.
+	pending := make(chan chan explanation, checksAtOnce)
+	running, ctx := errgroup.WithContext(ctx)
+	running.Go(func() error {
+		defer close(pending)
+		return c.eachURL(func(raw string) error {
+			result := make(chan explanation, 1)
+			select {
+			case pending <- result:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			go func() {
+				findings, refusal := explainer.Explain(ctx, raw)
+				result <- explanationOf(raw, findings, refusal)
+			}()
+			return nil
+		})
+	})
+	running.Go(func() error {
+		for result := range pending {
+			if err := (<-result).print(os.Stdout, c.JSON); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return running.Wait()
+}
+
+func (c *checkCommand) eachURL(take func(string) error) error {
+	for _, argument := range c.URLs {
+		read := take
+		if argument == "-" {
+			read = func(string) error { return eachInputLine(take) }
+		}
+		if err := read(argument); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func eachInputLine(take func(string) error) error {
+	lines := bufio.NewScanner(textfile.NewReader(os.Stdin))
+	lines.Buffer(nil, maxLineBytes)
+	number := 1
+	for ; lines.Scan(); number++ {
+		for line := range strings.SplitSeq(lines.Text(), "\r") {
+			if line = strings.TrimSpace(line); line == "" {
+				continue
+			}
+			if err := take(line); err != nil {
+				return err
+			}
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("read line %d of standard input: %w", number, err)
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"linkward/internal/evidence"
+)
+
+// explanation is what `linkward check` says of one URL.
+type explanation struct {
+	URL        string             `json:"url"`
+	Verdict    string             `json:"verdict"`
+	Score      float64            `json:"score"`
+	Signals    []evidence.Signal  `json:"signals"`
+	Category   evidence.Category  `json:"category,omitempty"`
+	Reason     string             `json:"reason,omitempty"`
+	Rule       string             `json:"rule,omitempty"`
+	Shadow     []string           `json:"shadow,omitempty"`
+	PolicyHash string             `json:"policy_hash,omitempty"`
+	Hops       []evidence.Hop     `json:"hops,omitempty"`
+	Checks     []string           `json:"checks,omitempty"`
+	Failures   []evidence.Failure `json:"failures,omitempty"`
+}
+
+func explanationOf(raw string, findings evidence.Findings, refusal error) explanation {
+	if refusal != nil {
+		reason := strings.ReplaceAll(refusal.Error(), "long_url", "the URL")
+		return explanation{URL: raw, Verdict: "refused", Score: 1, Signals: []evidence.Signal{}, Reason: reason}
+	}
+	verdict := findings.Verdict
+	scores := map[evidence.Severity]float64{evidence.Clean: 0, evidence.Suspicious: 0.5, evidence.Harmful: 1}
+	return explanation{
+		URL: raw, Verdict: string(verdict.Severity), Score: scores[verdict.Severity], Signals: append([]evidence.Signal{}, findings.Signals...),
+		Category: verdict.Category, Reason: verdict.Reason, Rule: verdict.Rule, Shadow: verdict.Shadow, PolicyHash: verdict.PolicyHash,
+		Hops: findings.Hops, Checks: findings.Checks, Failures: findings.Failures,
+	}
+}
+
+func (e explanation) print(out io.Writer, asJSON bool) error {
+	if asJSON {
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(e)
+	}
+	lines := []string{e.Verdict + "  " + e.URL}
+	row := func(label string, words ...string) {
+		lines = append(lines, fmt.Sprintf("  %-7s %s", label, strings.Join(words, " ")))
+	}
+	if e.Reason != "" {
+		row("reason", e.Reason)
+	}
+	if e.Rule != "" {
+		row("rule", e.Rule, "("+string(e.Category)+"), in policy", e.PolicyHash)
+	}
+	for _, rule := range e.Shadow {
+		row("shadow", rule, "matches, but is not enforced")
+	}
+	for i, hop := range e.Hops {
+		row(fmt.Sprint("hop ", i), hop.URL, "("+hop.Via+")")
+	}
+	for _, source := range e.Checks {
+		row("check", source, "answered")
+	}
+	for _, failure := range e.Failures {
+		row("check", failure.Source, "FAILED:", failure.Cause)
+	}
+	for _, signal := range e.Signals {
+		row("signal", signal.Name, "from", signal.Source, "on", signal.URL+":", signal.Detail)
+	}
+	for i, line := range lines {
+		lines[i] = strings.Map(printable, line)
+	}
+	_, err := fmt.Fprint(out, strings.Join(lines, "\n"), "\n\n")
+	return err
+}
+
+// printable keeps a stranger's text from steering the terminal.
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return unicode.ReplacementChar
+}

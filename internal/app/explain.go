@@ -1,0 +1,38 @@
+package app
+
+import (
+	"context"
+	"log/slog"
+
+	"linkward/internal/destination"
+	"linkward/internal/policy"
+	"linkward/internal/safety"
+)
+
+// NewExplainer builds the configured checks without a database. Offline, it leaves out those that use the network.
+func NewExplainer(ctx context.Context, config VettingConfig, baseURL string, offline bool, log *slog.Logger) (*safety.Explainer, error) {
+	policies, destinations, err := config.readRules(baseURL)
+	if err != nil {
+		return nil, err
+	}
+	vetting := pipeline{config: config, policies: policies, destinations: destinations, log: log, offline: offline}
+	scanner, err := vetting.build(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &safety.Explainer{Scanner: scanner, Policy: policies.Current()}, nil
+}
+
+func (c VettingConfig) readRules(baseURL string) (policies *policy.Source, destinations destination.Rules, err error) {
+	if policies, err = policy.NewSource(c.PolicyDir); err != nil {
+		return nil, destinations, settingError("POLICY_DIR", err)
+	}
+	internal, err := destination.ParseInternal(c.InternalDestinations)
+	if err != nil {
+		return nil, destinations, settingError("INTERNAL_DESTINATIONS", err)
+	}
+	if destinations, err = destination.NewRules(baseURL, internal); err != nil {
+		return nil, destinations, settingError("BASE_URL", err)
+	}
+	return policies, destinations, nil
+}
