@@ -79,12 +79,7 @@ func weigh(url string, trace safety.Trace) uint32 {
 
 // Trace follows a destination to its landings. With an error it still returns the hops that it reached.
 func (p *Prober) Trace(ctx context.Context, request safety.TraceRequest) (safety.Trace, error) {
-	url := request.URL.String()
-	shared, cached := p.recent.GetIfPresent(url)
-	var err error
-	if !cached || request.Fresh {
-		shared, err = p.traceOnce(ctx, request)
-	}
+	shared, err := p.traceOnce(ctx, request)
 	return safety.Trace{
 		Hops:    slices.Clone(shared.Hops),
 		Signals: slices.Concat(shared.Signals, changedLandings(request.Previous, shared.Hops)),
@@ -99,6 +94,9 @@ func (p *Prober) traceOnce(ctx context.Context, request safety.TraceRequest) (tr
 	}
 	url := request.URL.String()
 	flight := p.flights.DoChan(fmt.Sprint(request.Fresh, url), func() (any, error) { //nolint:forbidigo,revive // singleflight's signature
+		if trace, cached := p.recent.GetIfPresent(url); cached && !request.Fresh {
+			return trace, nil
+		}
 		ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline.Add(-handoverTime))
 		defer cancel()
 		trace, err := p.trace(ctx, request.URL)

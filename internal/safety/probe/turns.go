@@ -38,8 +38,10 @@ func newTurns() *turns {
 	return t
 }
 
+func (t *turns) laneOf(domain string) lane { return t.lanes[maphash.String(t.seed, domain)%laneCount] }
+
 func (t *turns) take(ctx context.Context, domain string) (release func(), err error) {
-	lane := t.lanes[maphash.String(t.seed, domain)%laneCount]
+	lane := t.laneOf(domain)
 	if lane.pace.Wait(ctx) != nil {
 		return nil, errBusy
 	}
