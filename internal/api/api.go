@@ -15,6 +15,7 @@ import (
 	"linkward/internal/account"
 	"linkward/internal/clientaddr"
 	"linkward/internal/moderation"
+	"linkward/internal/recheck"
 	"linkward/internal/shortener"
 )
 
@@ -23,6 +24,7 @@ type Options struct {
 	Accounts   *account.Service
 	Links      *shortener.Service
 	Moderation *moderation.Service
+	Rechecks   *recheck.Requester
 	Clients    *clientaddr.Resolver
 	// BaseURL is the public origin of short links.
 	BaseURL string

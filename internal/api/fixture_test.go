@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/gin-gonic/gin"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/account"
@@ -26,6 +27,7 @@ import (
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
+	"linkward/internal/recheck"
 	"linkward/internal/shortener"
 	"linkward/internal/testenv"
 )
@@ -69,7 +71,12 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	log := testenv.Logger(t)
 	limiter := ratelimit.New(f.redis.Client(), log)
 	f.accounts = account.NewService(f.db, limiter, policies)
+	rechecks := recheck.NewRequester(f.db, log)
+	var running sync.WaitGroup
+	running.Go(func() { assert.NoError(t, rechecks.Run(t.Context())) })
+	t.Cleanup(running.Wait)
 	Mount(f.engine, Options{
+		Rechecks:   rechecks,
 		Accounts:   f.accounts,
 		Links:      shortener.NewService(shortener.Options{DB: f.db, Limiter: limiter, Policies: policies, Destinations: destinations, Codes: codes}),
 		Moderation: moderation.NewService(f.db),

@@ -24,10 +24,12 @@ type LinkView struct {
 
 // restrictionView leaves out the signals, which would teach an abuser what to change.
 type restrictionView struct {
-	Category  evidence.Category `json:"category"`
-	Reason    string            `json:"reason"`
-	DecidedBy string            `json:"decided_by" enum:"machine,person"`
-	DecidedAt time.Time         `json:"decided_at"`
+	Category   evidence.Category `json:"category,omitempty" doc:"Absent while rechecking."`
+	Reason     string            `json:"reason"`
+	DecidedBy  string            `json:"decided_by" enum:"machine,person"`
+	DecidedAt  time.Time         `json:"decided_at"`
+	Rechecking bool              `json:"rechecking,omitempty" doc:"The grounds are too old to be named, and are being checked again."`
+	Advisory   *link.Attribution `json:"advisory,omitempty" doc:"Present when the verdict is Google's. Its terms ask that all of this be shown beside the reason."`
 }
 
 func (s *server) viewOf(l *link.Link) LinkView {
@@ -35,8 +37,9 @@ func (s *server) viewOf(l *link.Link) LinkView {
 	if l.Domain.Host != "" {
 		origin = "https://" + l.Domain.Host
 	}
+	now := time.Now()
 	view := LinkView{
-		Code: l.Code, ShortURL: origin + "/" + l.Code, LongURL: l.Revision.URL, Status: l.StatusAt(time.Now()),
+		Code: l.Code, ShortURL: origin + "/" + l.Code, LongURL: l.Revision.URL, Status: l.StatusAt(now),
 		Title: l.Title, Tags: append([]string{}, l.Tags...),
 		CreatedAt: l.CreatedAt.UTC(), UpdatedAt: l.UpdatedAt.UTC(), ClickCount: l.Clicks,
 	}
@@ -44,7 +47,12 @@ func (s *server) viewOf(l *link.Link) LinkView {
 		view.ExpiresAt = new(l.ExpiresAt.UTC())
 	}
 	if worst, found := l.WorstRestriction(); found {
-		view.Restriction = &restrictionView{Category: worst.Category, Reason: worst.Reason, DecidedBy: "person", DecidedAt: worst.CreatedAt.UTC()}
+		s.Rechecks.Consider(l.ID, link.AdvisoryIn(worst.Evidence), now)
+		notice := worst.NoticeAt(now)
+		view.Restriction = &restrictionView{
+			Category: notice.Category, Reason: notice.Reason, Rechecking: notice.Rechecking, Advisory: notice.Attribution,
+			DecidedBy: "person", DecidedAt: worst.CreatedAt.UTC(),
+		}
 		if worst.Source == link.FromScanner {
 			view.Restriction.DecidedBy = "machine"
 		}

@@ -21,6 +21,7 @@ func (a *App) buildAPI() error {
 		Accounts:   a.accounts,
 		Links:      shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes}),
 		Moderation: moderation.NewService(db),
+		Rechecks:   a.rechecks,
 		Clients:    a.clients,
 		BaseURL:    a.config.BaseURL,
 		Log:        a.log,

@@ -17,6 +17,7 @@ import (
 	"linkward/internal/local"
 	"linkward/internal/policy"
 	"linkward/internal/ratelimit"
+	"linkward/internal/recheck"
 	"linkward/internal/redirect"
 	"linkward/workers"
 )
@@ -36,6 +37,7 @@ type App struct {
 	queue        *workers.Queue
 	limiter      *ratelimit.Limiter
 	accounts     *account.Service
+	rechecks     *recheck.Requester
 	redirector   *redirect.Redirector
 
 	// engine serves every route but short links; handler serves them all.
@@ -85,7 +87,8 @@ func (a *App) connect(ctx context.Context) (err error) {
 	a.accounts = account.NewService(a.storage.DB, a.limiter, a.policies)
 	a.queue = workers.NewQueue(a.redis, a.log)
 	a.storage.DB.OnScansDue(a.queue.WakeLane)
-	a.loops = append(a.loops, a.storage.watch, a.queue.Run)
+	a.rechecks = recheck.NewRequester(a.storage.DB, a.log)
+	a.loops = append(a.loops, a.storage.watch, a.queue.Run, a.rechecks.Run)
 	return nil
 }
 

@@ -9,7 +9,7 @@ import (
 // buildRedirector comes after every role that adds routes, since it stands in front of them.
 func (a *App) buildRedirector(ctx context.Context) (err error) {
 	a.redirector, err = redirect.New(ctx, redirect.Options{
-		DB: a.storage.DB, RedisURL: a.storage.redisURL, Clicks: a.countClicks(), BaseURL: a.config.BaseURL,
+		DB: a.storage.DB, RedisURL: a.storage.redisURL, Clicks: a.countClicks(), Rechecks: a.rechecks, BaseURL: a.config.BaseURL,
 		CacheBytes: uint64(a.config.CacheMB) << 20, MaxStaleness: a.config.MaxStaleness, Log: a.log,
 	})
 	if err != nil {

@@ -20,6 +20,8 @@ type Target struct {
 	Category evidence.Category `json:"category,omitempty"`
 	// Reason is empty unless the link is warned.
 	Reason string `json:"reason,omitempty"`
+	// Advisory limits what may be shown of Category and Reason. Ask NoticeAt.
+	Advisory *Advisory `json:"advisory,omitempty"`
 }
 
 // StatusAt returns what the link's own StatusAt would.

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"linkward/internal/evidence"
 	"linkward/internal/link"
 )
 
@@ -47,10 +48,10 @@ func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []lin
 	rows, err := r.pool.Query(ctx, `
 		SELECT now(), l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision,
 		       (SELECT url FROM revisions WHERE link_id = l.id AND number = l.revision AND l.status IN ('active', 'warned')),
-		       worst.category, CASE WHEN l.status = 'warned' THEN worst.reason END
+		       worst.category, CASE WHEN l.status = 'warned' THEN worst.reason END, worst.evidence
 		FROM links l
 		LEFT JOIN LATERAL (
-			SELECT category, reason FROM restrictions
+			SELECT category, reason, evidence FROM restrictions
 			WHERE link_id = l.id AND lifted_at IS NULL AND l.status IN ('warned', 'disabled')
 			ORDER BY severity = 'harmful' DESC, id DESC LIMIT 1) worst ON true
 		WHERE l.domain_id = $1 AND lower(l.code) = $2
@@ -59,8 +60,10 @@ func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []lin
 		return nil, readAt, wrap("look up a code", err)
 	}
 	targets, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (t link.Target, err error) {
+		var signals []evidence.Signal
 		err = row.Scan(&readAt, &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded, (*zeronull.Timestamptz)(&t.ExpiresAt), &t.Revision,
-			(*zeronull.Text)(&t.URL), (*zeronull.Text)(&t.Category), (*zeronull.Text)(&t.Reason))
+			(*zeronull.Text)(&t.URL), (*zeronull.Text)(&t.Category), (*zeronull.Text)(&t.Reason), &signals)
+		t.Advisory = link.AdvisoryIn(signals)
 		return t, err
 	})
 	return targets, readAt, wrap("look up a code", err)

@@ -52,11 +52,11 @@ func (r *Redirector) answer(w http.ResponseWriter, decided decision, redirectSta
 		header["Location"], header["Cache-Control"] = target.Location, r.noStore
 		w.WriteHeader(redirectStatus)
 	case warned:
-		r.pages.Warned(w, &target.Target)
+		r.pages.Warned(w, &target.Target, r.noticeOf(&target.Target))
 	case pending:
 		r.pages.Pending(w)
 	case disabled:
-		r.pages.Disabled(w, target.Category)
+		r.pages.Disabled(w, r.noticeOf(&target.Target))
 	case gone:
 		r.pages.Gone(w)
 	case unknown:
@@ -64,4 +64,11 @@ func (r *Redirector) answer(w http.ResponseWriter, decided decision, redirectSta
 	case unavailable:
 		r.pages.Unavailable(w)
 	}
+}
+
+// noticeOf returns what may be said of a restricted link now, however long it has been cached.
+func (r *Redirector) noticeOf(target *link.Target) link.Notice {
+	now := time.Now()
+	r.rechecks.Consider(target.LinkID, target.Advisory, now)
+	return target.NoticeAt(now)
 }

@@ -19,6 +19,7 @@ import (
 	"linkward/internal/evidence"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
+	"linkward/internal/recheck"
 	"linkward/internal/redirect"
 	"linkward/internal/testenv"
 )
@@ -135,14 +136,17 @@ func (w *world) start() *process { return w.startAt(w.databaseURL, time.Hour) }
 func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process {
 	db, log := w.open(databaseURL), testenv.Logger(w.t)
 	clicks := click.NewCounter(w.redis.Client(), log)
+	rechecks := recheck.NewRequester(db, log)
 	redirector, err := redirect.New(w.t.Context(), redirect.Options{
-		DB: db, RedisURL: w.redis.URL, Clicks: clicks, BaseURL: site, CacheBytes: 1 << 20, MaxStaleness: maxStaleness, Log: log,
+		DB: db, RedisURL: w.redis.URL, Clicks: clicks, Rechecks: rechecks,
+		BaseURL: site, CacheBytes: 1 << 20, MaxStaleness: maxStaleness, Log: log,
 	})
 	require.NoError(w.t, err)
 	require.Error(w.t, redirector.Ready())
 
 	var running sync.WaitGroup
 	running.Go(func() { assert.NoError(w.t, redirector.Run(w.t.Context())) })
+	running.Go(func() { assert.NoError(w.t, rechecks.Run(w.t.Context())) })
 	running.Go(func() { _ = clicks.Run(w.t.Context()) }) // its last flush fails where a test has stopped Redis
 	w.t.Cleanup(func() {
 		running.Wait()

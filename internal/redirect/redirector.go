@@ -11,6 +11,7 @@ import (
 	"linkward/internal/click"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
+	"linkward/internal/recheck"
 	"linkward/internal/redirect/cache"
 	"linkward/internal/redirect/page"
 )
@@ -20,6 +21,7 @@ type Options struct {
 	DB       *postgres.DB
 	RedisURL string
 	Clicks   *click.Counter
+	Rechecks *recheck.Requester
 	// BaseURL is the public origin of short links.
 	BaseURL string
 	// CacheBytes bounds the links that the process holds.
@@ -31,10 +33,11 @@ type Options struct {
 
 // Redirector answers visitors. It is safe for concurrent use.
 type Redirector struct {
-	links   *cache.Cache
-	clicks  *click.Counter
-	pages   *page.Renderer
-	origins *http.CrossOriginProtection
+	links    *cache.Cache
+	clicks   *click.Counter
+	rechecks *recheck.Requester
+	pages    *page.Renderer
+	origins  *http.CrossOriginProtection
 	// noStore is a header's value, built once.
 	noStore []string
 }
@@ -52,7 +55,10 @@ func New(ctx context.Context, options Options) (*Redirector, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Redirector{links: links, clicks: options.Clicks, pages: page.NewRenderer(), origins: origins, noStore: []string{"no-store"}}
+	r := &Redirector{
+		links: links, clicks: options.Clicks, rechecks: options.Rechecks,
+		pages: page.NewRenderer(), origins: origins, noStore: []string{"no-store"},
+	}
 	options.DB.OnLinksChanged(r.Evict)
 	return r, nil
 }

@@ -17,7 +17,8 @@ const (
 
 	// What the structures around the text take, in bytes.
 	entryOverhead  = 200
-	targetOverhead = 176
+	targetOverhead = 184
+	advisoryBytes  = 64
 )
 
 // Target is a link as the cache holds it. Visitors share it, so nobody may change it.
@@ -68,6 +69,9 @@ func weigh(key link.Key, e *entry) uint32 {
 	bytes := entryOverhead + len(key.Code)
 	for _, target := range e.targets {
 		bytes += targetOverhead + len(target.Code) + len(target.URL) + len(target.Reason)
+		if target.Advisory != nil {
+			bytes += advisoryBytes
+		}
 	}
 	return uint32(bytes) //nolint:gosec // at most 2^15 variants of under 16 KiB
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"linkward/internal/evidence"
+	"linkward/internal/link"
 )
 
 func (r *Renderer) renderFixed() {
@@ -19,6 +20,8 @@ func (r *Renderer) renderFixed() {
 		"It has expired or has been deleted. Whoever gave it to you may have a newer one.")
 	r.pending = notice(toneWaiting, "Checking this link",
 		"It is new or has just changed, and its destination is being checked. This page will go on by itself.")
+	r.rechecking = notice(toneNeutral, "This link is being checked again",
+		"It stays disabled meanwhile, and you have not been sent to its destination. Try again in a moment.")
 	r.unavailable = notice(toneNeutral, "This link cannot be opened right now",
 		"The fault is on our side. Try again in a moment.")
 }
@@ -42,9 +45,17 @@ func (r *Renderer) Unavailable(w http.ResponseWriter) {
 }
 
 // Disabled names the kind of harm, and nothing else about the link.
-func (r *Renderer) Disabled(w http.ResponseWriter, category evidence.Category) {
-	r.send(w, http.StatusForbidden, r.render(content{Tone: toneDanger, Title: "This link has been disabled", Text: []string{
-		"It was disabled for " + describe(category) + ".",
+func (r *Renderer) Disabled(w http.ResponseWriter, notice link.Notice) {
+	if notice.Rechecking {
+		r.send(w, http.StatusForbidden, r.rechecking)
+		return
+	}
+	why := "It was disabled for " + describe(notice.Category) + "."
+	if notice.Attribution != nil {
+		why = notice.Reason
+	}
+	r.send(w, http.StatusForbidden, r.render(content{Tone: toneDanger, Title: "This link has been disabled", Attribution: notice.Attribution, Text: []string{
+		why,
 		"You have not been sent to its destination. If it came in a message, treat that message with care.",
 	}}))
 }

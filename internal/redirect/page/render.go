@@ -9,6 +9,8 @@ import (
 	"html/template"
 	"net/http"
 	"strconv"
+
+	"linkward/internal/link"
 )
 
 var (
@@ -36,8 +38,9 @@ type content struct {
 	Title string
 	Text  []string
 	// Code, if set, adds a way back to that short link.
-	Code    string
-	Warning *warning
+	Code        string
+	Warning     *warning
+	Attribution *link.Attribution
 }
 
 // Renderer writes pages. It is safe for concurrent use.
@@ -46,7 +49,7 @@ type Renderer struct {
 	// policy leaves out form-action, which does not fall back to default-src.
 	policy string
 	// The pages that never vary are rendered once, since scanners and outages bring them by the thousand.
-	home, unknown, gone, pending, unavailable []byte
+	home, unknown, gone, pending, rechecking, unavailable []byte
 }
 
 // NewRenderer parses the embedded templates.

@@ -12,14 +12,15 @@ const RevisionField = "revision"
 
 type warning struct {
 	*link.Target
-	Host string
+	Notice link.Notice
+	Host   string
 	// UnicodeHost is empty unless the host is an international name.
 	UnicodeHost string
 }
 
 // Warned shows the destination and the reason for doubting it, with a button that posts to the link.
-func (r *Renderer) Warned(w http.ResponseWriter, target *link.Target) {
-	shown := &warning{Target: target}
+func (r *Renderer) Warned(w http.ResponseWriter, target *link.Target, notice link.Notice) {
+	shown := &warning{Target: target, Notice: notice}
 	// Should the parser have grown stricter since the link was made, the whole URL is still shown.
 	if url, err := destination.Parse(target.URL); err == nil {
 		shown.Host = url.Host()
