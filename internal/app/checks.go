@@ -51,10 +51,11 @@ func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {
 func (p *pipeline) networkSteps() []func(context.Context) error {
 	return []func(context.Context) error{
 		p.addProbe,
+		p.addWebRisk,
 	}
 }
 
 // hasThreatSource reports whether anything but the operator's own lists can condemn a URL.
 func (c VettingConfig) hasThreatSource() bool {
-	return len(c.Feeds) > 0
+	return len(c.Feeds) > 0 || c.WebRiskKey != ""
 }

@@ -33,6 +33,10 @@ type VettingConfig struct {
 
 	Probe      bool   `help:"Fetch destinations and follow their redirects."`
 	ProbeProxy string `placeholder:"URL" help:"HTTP proxy through which the probe fetches."`
+
+	WebRiskKey   string `name:"webrisk-key" placeholder:"KEY" help:"Google API key that turns Web Risk on. Whole URLs are sent to Google."`
+	WebRiskURL   string `name:"webrisk-url" default:"https://webrisk.googleapis.com" help:"Origin of the Web Risk API."`
+	WebRiskQuota uint32 `name:"webrisk-quota" default:"3000" help:"Web Risk requests a day. 0: no limit."`
 }
 
 // Config holds the settings of a serving process. Each is a flag and a LINKWARD_ variable.
