@@ -35,6 +35,9 @@ func readFiles(dir string) (files, error) {
 // namesake returns the built-in file that a file of the operator's replaces or extends.
 func (f files) namesake(name string) (string, bool) {
 	if list, extends := strings.CutSuffix(name, ".local"); extends {
+		if strings.TrimSuffix(list, ".yaml")+".yaml" == rulesFile {
+			return rulesFile, true
+		}
 		name = strings.TrimSuffix(list, ".txt") + ".txt"
 	}
 	_, known := f[name]
@@ -53,7 +56,7 @@ func (f files) overlay(dir fs.FS, namesake func(string) (string, bool)) error {
 		}
 		builtIn, known := namesake(name)
 		if !known {
-			return fmt.Errorf("%s is no policy file; they are %s, and a list's name with .local",
+			return fmt.Errorf("%s is no policy file; they are %s, rules.local, and a list's name with .local",
 				entry.Name(), strings.Join(slices.Sorted(maps.Keys(f)), ", "))
 		}
 		text, err := readText(dir, entry.Name())

@@ -16,6 +16,8 @@ type Policy struct {
 	Allow, Block urlkey.Set
 	Limits       Limits
 	Schedule     Schedule
+
+	rules []rule
 }
 
 // Load reads the built-in policy, overlaid with the files in dir unless that is empty.
@@ -38,6 +40,7 @@ func parse(files files) (*Policy, error) {
 		files.entries("block.txt", &p.Block),
 		files.settings("limits.yaml", &p.Limits),
 		files.settings("schedule.yaml", &p.Schedule),
+		files.rules(&p.rules),
 	)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,150 @@
+# What signals mean for a link. The most severe match wins, and the first among equals.
+# `evidence` picks the signals that a rule rests on; `when` is a further condition on those, the
+# account and the link. Owners and visitors read the reason. `linkward policy test` runs the examples.
+
+- name: listed
+  evidence: signal.name == "listed" && !(signal.source in ["safebrowsing", "webrisk"])
+  verdict: harmful
+  category: evidence
+  reason: The destination is on a list of harmful sites.
+  examples:
+    matches:
+      - about: on the block list
+        signals: [{ source: blocklist, name: listed }]
+      - about: a later hop is in a feed
+        signals: [{ source: "feed:urlhaus", name: listed, url: "https://hop.example/", category: malware }]
+      - about: the allow list never outweighs a listing
+        signals: [{ source: allowlist, name: allowed }, { source: "feed:urlhaus", name: listed }]
+        account: { trust: trusted }
+    ignores:
+      - about: nothing was found
+      - about: Google's listings have their own rule
+        signals: [{ source: safebrowsing, name: listed }]
+
+# Apart from the rule above and after it, because Google's terms ask for hedged wording and limit
+# how long its verdict may be shown.
+- name: listed_by_provider
+  evidence: signal.name == "listed" && signal.source in ["safebrowsing", "webrisk"]
+  verdict: harmful
+  category: evidence
+  reason: The destination is suspected of being unsafe, and may harm its visitors.
+  examples:
+    matches:
+      - about: listed by Safe Browsing
+        signals: [{ source: safebrowsing, name: listed, category: phishing }]
+      - about: listed by Web Risk
+        signals: [{ source: webrisk, name: listed, category: malware }]
+    ignores:
+      - about: on the block list
+        signals: [{ source: blocklist, name: listed }]
+
+- name: disguised_password_form
+  evidence: signal.name in ["cloaked", "landing_changed", "password_form"]
+  when: signals.exists(s, s.name == "password_form") && signals.exists(s, s.name != "password_form")
+  verdict: suspicious
+  category: phishing
+  reason: The link does not always lead to the same site, and asks for a password. It may be an attempt to steal one.
+  examples:
+    matches:
+      - about: phones alone get a sign-in page
+        signals: [{ name: cloaked }, { name: password_form }]
+      - about: now leads to a sign-in page elsewhere
+        signals: [{ name: landing_changed }, { name: password_form }]
+    ignores:
+      - about: an ordinary sign-in page
+        signals: [{ name: password_form }]
+      - about: an app store for each kind of device
+        signals: [{ name: cloaked }]
+      - about: the sign-in page is on the allow list
+        signals:
+          - { name: landing_changed }
+          - { name: password_form, url: "https://sso.example/" }
+          - { source: allowlist, name: allowed, url: "https://sso.example/" }
+
+- name: disguised_download
+  evidence: signal.name in ["cloaked", "landing_changed", "program_download"]
+  when: signals.exists(s, s.name == "program_download") && signals.exists(s, s.name != "program_download")
+  verdict: suspicious
+  category: malware
+  reason: The link does not always lead to the same site, and downloads a program, which may be harmful.
+  examples:
+    matches:
+      - about: phones alone get a program
+        signals: [{ name: cloaked }, { name: program_download }]
+      - about: now leads to a program elsewhere
+        signals: [{ name: landing_changed }, { name: program_download }]
+    ignores:
+      - about: an ordinary installer
+        signals: [{ name: program_download }]
+
+- name: returns_to_us
+  evidence: signal.name == "returns_to_us"
+  verdict: suspicious
+  category: other
+  reason: The destination leads back to this link shortener, which may hide where the link ends.
+  examples:
+    matches:
+      - about: redirects to another of our links
+        signals: [{ name: returns_to_us }]
+    ignores:
+      - about: a dead site
+        signals: [{ name: unreachable }]
+
+- name: long_chain
+  evidence: signal.name == "long_chain"
+  verdict: suspicious
+  category: other
+  reason: The destination redirects so many times that its end could not be checked.
+  examples:
+    matches:
+      - about: more than ten hops
+        signals: [{ name: long_chain }]
+    ignores:
+      - about: the hop is on the allow list
+        signals: [{ name: long_chain }, { source: allowlist, name: allowed }]
+
+- name: private_hop
+  evidence: signal.name == "private_hop"
+  verdict: suspicious
+  category: other
+  reason: The destination leads to a private network address, and may try to reach a device on the visitor's network.
+  examples:
+    matches:
+      - about: redirects to a home router
+        signals: [{ name: private_hop, url: "http://192.168.1.1/" }]
+      - about: only the first hop is on the allow list
+        signals: [{ source: allowlist, name: allowed }, { name: private_hop, url: "http://192.168.1.1/" }]
+
+# The rules below match many honest links too, so they are recorded and not enforced.
+
+- name: shifting_landing
+  shadow: true
+  evidence: signal.name in ["cloaked", "landing_changed"]
+  verdict: suspicious
+  category: other
+  reason: The link does not always lead to the same site.
+  examples:
+    matches:
+      - about: another site for phones
+        signals: [{ name: cloaked }]
+      - about: another site than at the last scan
+        signals: [{ name: landing_changed }]
+
+- name: untrusted_download
+  shadow: true
+  evidence: signal.name == "program_download"
+  when: account.trust != "trusted"
+  verdict: suspicious
+  category: malware
+  reason: The link downloads a program, which may be harmful.
+  examples:
+    matches:
+      - about: from a new account
+        signals: [{ name: program_download }]
+      - about: from no account
+        signals: [{ name: program_download }]
+        account: { anonymous: true }
+    ignores:
+      - about: from a trusted account
+        signals: [{ name: program_download }]
+        account: { trust: trusted }
