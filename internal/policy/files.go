@@ -51,7 +51,7 @@ func (f files) overlay(dir fs.FS, namesake func(string) (string, bool)) error {
 	}
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
-		if strings.HasPrefix(name, ".") || !slices.Contains([]string{".txt", ".yaml", ".yml", ".local"}, path.Ext(name)) {
+		if !looksLikePolicy(name) {
 			continue
 		}
 		builtIn, known := namesake(name)
@@ -70,6 +70,11 @@ func (f files) overlay(dir fs.FS, namesake func(string) (string, bool)) error {
 		}
 	}
 	return nil
+}
+
+// looksLikePolicy passes over what editors and version control leave in a folder.
+func looksLikePolicy(name string) bool {
+	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".txt", ".yaml", ".yml", ".local"}, strings.ToLower(path.Ext(name)))
 }
 
 func readText(dir fs.FS, name string) (string, error) {
