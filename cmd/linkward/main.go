@@ -20,6 +20,7 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Explain the verdict on URLs. Needs no database."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Account accountCommand `cmd:"" help:"Create accounts and issue API keys."`
+	Policy  policyCommand  `cmd:"" help:"Try out a policy."`
 }
 
 func main() {

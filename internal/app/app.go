@@ -69,6 +69,9 @@ func (a *App) readSettings(context.Context) (err error) {
 	if a.policies, a.destinations, err = a.config.readRules(a.config.BaseURL); err != nil {
 		return err
 	}
+	if a.config.PolicyDir != "" {
+		a.loops = append(a.loops, a.reloadPolicy)
+	}
 	if a.clients, err = clientaddr.NewResolver(a.config.TrustedProxies); err != nil {
 		return settingError("TRUSTED_PROXIES", err)
 	}

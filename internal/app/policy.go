@@ -31,34 +31,25 @@ func (a *App) reloadPolicy(ctx context.Context) error {
 	})
 }
 
-// publishBlockList publishes the policy's block list now, and adds a loop that does so after each
-// reload. It publishes at no other time, so workers whose files differ do not undo each other forever.
-func (a *App) publishBlockList(ctx context.Context, library *lists.Library) error {
-	var published string
-	publish := func(ctx context.Context) error {
-		current := a.policies.Current()
-		if current.Hash == published {
-			return nil
-		}
-		ctx, cancel := context.WithTimeout(ctx, publishTimeout)
-		defer cancel()
-		if err := library.Publish(ctx, lists.BlockList, lists.Blocked(current)); err != nil {
-			return err
-		}
-		published = current.Hash
-		return nil
-	}
-	a.loops = append(a.loops, func(ctx context.Context) error {
-		failing := false
+// republishBlockList returns a loop that publishes the block list after each reload. It publishes at no
+// other time, so workers whose files differ do not undo each other forever.
+func (a *App) republishBlockList(library *lists.Library) func(context.Context) error {
+	published, failing := a.policies.Current().Hash, false
+	return func(ctx context.Context) error {
 		return atEachLook(ctx, func() {
-			err := publish(ctx)
+			current := a.policies.Current()
+			if current.Hash == published && !failing {
+				return
+			}
+			attempt, cancel := context.WithTimeout(ctx, publishTimeout)
+			defer cancel()
+			err := library.Publish(attempt, lists.BlockList, lists.Blocked(current))
 			if err != nil && !failing && ctx.Err() == nil {
 				a.log.Warn("block list not published; trying until it is", "error", err)
 			}
-			failing = err != nil
+			published, failing = current.Hash, err != nil
 		})
-	})
-	return publish(ctx)
+	}
 }
 
 // atEachLook pauses between calls rather than ticking, so that late calls never come in a burst.

@@ -27,7 +27,23 @@ func OpenDatabase(ctx context.Context, config StorageConfig, log *slog.Logger) (
 	return openStorage(ctx, config, local.Options{Postgres: config.DatabaseURL == "", Log: log})
 }
 
-func openStorage(ctx context.Context, config StorageConfig, private local.Options) (_ *Storage, err error) {
+// OpenDatabaseAsItIs opens the database without migrating it, for a command that must change nothing.
+func OpenDatabaseAsItIs(ctx context.Context, config StorageConfig, log *slog.Logger) (*Storage, error) {
+	return connectStorage(ctx, config, local.Options{Postgres: config.DatabaseURL == "", Log: log})
+}
+
+func openStorage(ctx context.Context, config StorageConfig, private local.Options) (*Storage, error) {
+	storage, err := connectStorage(ctx, config, private)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrations.Apply(ctx, storage.databaseURL); err != nil {
+		return nil, errors.Join(err, storage.Close())
+	}
+	return storage, nil
+}
+
+func connectStorage(ctx context.Context, config StorageConfig, private local.Options) (_ *Storage, err error) {
 	storage := &Storage{}
 	if private.Postgres || private.Redis {
 		private.DataDir = config.DataDir
@@ -50,7 +66,7 @@ func openStorage(ctx context.Context, config StorageConfig, private local.Option
 		return nil, settingError("DATABASE_URL", err)
 	}
 	storage.databaseURL = config.DatabaseURL
-	return storage, migrations.Apply(ctx, config.DatabaseURL)
+	return storage, nil
 }
 
 // Close closes the database, and stops the private servers that this process started.

@@ -22,7 +22,7 @@ func (a *App) buildWorker(ctx context.Context) error {
 		Jobs:   slices.Concat(a.upkeep(), vetting.jobs, []workers.Job{a.storeClicks()}),
 		Vetter: safety.NewVetter(db, scanner, vetting.lists, a.policies),
 	}
-	a.loops = append(a.loops, func(ctx context.Context) error { return workers.Run(ctx, options) })
+	a.loops = append(a.loops, func(ctx context.Context) error { return workers.Run(ctx, options) }, a.republishBlockList(vetting.library))
 	a.readiness = append(a.readiness, db.Ping, func(ctx context.Context) error { return a.redis.Ping(ctx).Err() })
 	return nil
 }
