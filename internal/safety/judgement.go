@@ -12,7 +12,7 @@ import (
 // judgement weighs the scan against the link as it is now: a moderator may have decided meanwhile.
 func (s *scan) judgement(rules *policy.Policy, l *link.Link, now time.Time) link.Judgement {
 	decide := func(signals []evidence.Signal) evidence.Verdict {
-		return rules.Decide(policy.Facts{Signals: l.Uncleared(signals), Owner: s.owner, Link: l, URL: l.Revision.URL, Now: now})
+		return rules.Decide(policy.Facts{Signals: signals, Owner: s.owner, Link: l, URL: l.Revision.URL, Now: now})
 	}
 	judgement := link.Judgement{
 		Findings:  s.findings,
@@ -25,7 +25,9 @@ func (s *scan) judgement(rules *policy.Policy, l *link.Link, now time.Time) link
 			continue
 		}
 		remaining := s.remainingEvidence(restriction)
-		if len(remaining) < len(restriction.Evidence) || restriction.PolicyHash != rules.Hash {
+		// No check can withdraw the policy's own signal, so the rule is asked again.
+		restsOnRule := slices.ContainsFunc(remaining, func(s evidence.Signal) bool { return s.Source == policy.SourcePolicy })
+		if len(remaining) < len(restriction.Evidence) || restriction.PolicyHash != rules.Hash || restsOnRule {
 			verdict := decide(s.withNewSignals(remaining, restriction))
 			if restriction.Severity.Exceeds(verdict.Severity) {
 				judgement.Withdrawn = append(judgement.Withdrawn, restriction.ID)
