@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"cel.dev/cel-go/cel"
-	"go.yaml.in/yaml/v3"
 
 	"linkward/internal/evidence"
 	"linkward/internal/link"
@@ -24,11 +21,7 @@ const (
 	maxReasonBytes     = 500
 )
 
-var (
-	ruleName    = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,63}$`)
-	yamlLine    = regexp.MustCompile(`^(?:yaml: )?line (\d+): (.*)`)
-	yamlUnknown = regexp.MustCompile(`^field (.*) not found in type .*`)
-)
+var ruleName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,63}$`)
 
 // rule is a rule that is ready to run. Of evidence and when, one may be nil.
 type rule struct {
@@ -56,31 +49,6 @@ type ruleText struct {
 	} `yaml:"examples"`
 }
 
-// scalar is a YAML value that remembers its place. Its line is zero if it was left out.
-type scalar struct {
-	text  string
-	line  int
-	style yaml.Style
-}
-
-// UnmarshalYAML implements yaml.Unmarshaler.
-func (s *scalar) UnmarshalYAML(node *yaml.Node) error {
-	// YAML would drop the first word of !account.anonymous && x, and so change the rule's meaning.
-	if node.Style&yaml.TaggedStyle != 0 {
-		return mistake{node.Line, "YAML reads a leading ! as a tag; put the value in quotes"}
-	}
-	s.line, s.style = node.Line, node.Style
-	return node.Decode(&s.text)
-}
-
-// mistake is an error at a line of a file.
-type mistake struct {
-	line   int
-	detail string
-}
-
-func (m mistake) Error() string { return fmt.Sprintf("%d: %s", m.line, m.detail) }
-
 func (f files) rules(into *[]rule) error {
 	scopes, err := newScopes()
 	if err != nil {
@@ -106,39 +74,6 @@ func (f files) rules(into *[]rule) error {
 		}
 	}
 	return errors.Join(mistakes...)
-}
-
-func decodeRules(text string) (texts []ruleText, err error) {
-	decoder := yaml.NewDecoder(strings.NewReader(text))
-	decoder.KnownFields(true)
-	for {
-		var document []ruleText
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return texts, nil
-		} else if err != nil {
-			return nil, yamlMistake(err)
-		}
-		texts = append(texts, document...)
-	}
-}
-
-// yamlMistake finds the line in the library's message, which leaves it out for the first.
-func yamlMistake(err error) mistake {
-	if own, isOwn := errors.AsType[mistake](err); isOwn {
-		return own
-	}
-	found := mistake{1, err.Error()}
-	if wrong, isTyped := errors.AsType[*yaml.TypeError](err); isTyped {
-		found.detail = wrong.Errors[0]
-	}
-	if parts := yamlLine.FindStringSubmatch(found.detail); parts != nil {
-		found.line, _ = strconv.Atoi(parts[1]) // the pattern admits only digits
-		found.detail = yamlUnknown.ReplaceAllString(parts[2], "unknown field $1")
-	}
-	if strings.HasSuffix(found.detail, "into []policy.ruleText") {
-		found.detail = `the file is a list of rules, each beginning with "- name:"`
-	}
-	return found
 }
 
 func (t ruleText) compile(scopes scopes, taken []string) (r rule, err error) {
