@@ -52,10 +52,11 @@ func (p *pipeline) networkSteps() []func(context.Context) error {
 	return []func(context.Context) error{
 		p.addProbe,
 		p.addWebRisk,
+		p.addSafeBrowsing,
 	}
 }
 
 // hasThreatSource reports whether anything but the operator's own lists can condemn a URL.
 func (c VettingConfig) hasThreatSource() bool {
-	return len(c.Feeds) > 0 || c.WebRiskKey != ""
+	return len(c.Feeds) > 0 || c.WebRiskKey != "" || c.SafeBrowsingKey != ""
 }

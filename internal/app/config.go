@@ -31,6 +31,10 @@ type VettingConfig struct {
 	Feeds                []string      `placeholder:"URL|FILE" help:"Threat feeds."`
 	FeedInterval         time.Duration `default:"1h" help:"How often feeds are read again."`
 
+	SafeBrowsingKey   string `name:"safebrowsing-key" placeholder:"KEY" help:"API key that turns on Google Safe Browsing, for non-commercial use. It may flag safe sites and miss unsafe ones."`
+	SafeBrowsingURL   string `name:"safebrowsing-url" default:"https://safebrowsing.googleapis.com" help:"Origin of the Safe Browsing server."`
+	SafeBrowsingQuota int    `name:"safebrowsing-quota" default:"10000" help:"Safe Browsing searches a day. 0: no limit."`
+
 	Probe      bool   `help:"Fetch destinations and follow their redirects."`
 	ProbeProxy string `placeholder:"URL" help:"HTTP proxy through which the probe fetches."`
 

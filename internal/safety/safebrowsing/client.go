@@ -35,7 +35,7 @@ func NewClient(origin, key string) (*Client, error) {
 		parsed.User != nil || strings.ContainsAny(origin, "?#") {
 		return nil, errors.New("give an origin such as https://safebrowsing.googleapis.com, without a key or a query")
 	}
-	return &Client{origin: strings.TrimRight(origin, "/"), key: strings.TrimSpace(key), http: &http.Client{
+	return &Client{origin: strings.TrimRight(origin, "/"), key: key, http: &http.Client{
 		Transport: &http.Transport{
 			Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: maxSearches, IdleConnTimeout: time.Minute,
 			TLSHandshakeTimeout: searchTimeout,
