@@ -113,3 +113,9 @@ func (c *Client) Visit(code string) Answer {
 	c.t.Helper()
 	return c.Do(http.MethodGet, "/"+code, nil)
 }
+
+// AwaitStatus reads a link until it has the status.
+func (c *Client) AwaitStatus(code, status string) {
+	c.t.Helper()
+	Await(c.t, code+" to be "+status, func() bool { return c.Get(code).Status == status })
+}
