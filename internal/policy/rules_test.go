@@ -1,6 +1,7 @@
 package policy_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -79,4 +80,16 @@ func TestAFailingExampleNamesItsLine(t *testing.T) {
 		result := withLocalRules(t, strings.Replace(goodRule, test.old, test.written, 1)).Test()
 		assert.Equal(t, []string{"rules.local:9: mine " + test.want + ` "cloaked"`}, result.Failures)
 	}
+}
+
+func TestTheRuleInTheManualPassesItsExamples(t *testing.T) {
+	t.Parallel()
+	manual, err := os.ReadFile("../../docs/policy.md")
+	require.NoError(t, err)
+	_, rest, found := strings.Cut(string(manual), "```yaml")
+	require.True(t, found)
+	rule, _, _ := strings.Cut(rest, "```")
+	result := withLocalRules(t, rule).Test()
+	assert.Empty(t, result.Failures)
+	assert.Greater(t, result.Examples, withLocalRules(t, "").Test().Examples)
 }
