@@ -36,7 +36,7 @@ func TestMostVisitedMatchesGoFirst(t *testing.T) {
 	quiet, busy := f.create("https://bad.example/1"), f.create("https://bad.example/2")
 	f.vet(link.LaneNew)
 	require.NoError(t, f.db.InTx(t.Context(), func(tx *postgres.Tx) error {
-		return tx.AddClicks(t.Context(), map[int64]int64{quiet: 1, busy: 50})
+		return tx.AddClicks(t.Context(), map[int64]int64{quiet: 1, busy: 50}, postgres.Hurry{})
 	}))
 
 	f.publish("bad.example")

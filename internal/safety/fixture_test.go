@@ -63,8 +63,13 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
+	return newFixtureUnder(t, "")
+}
+
+func newFixtureUnder(t *testing.T, policyDir string) *fixture {
+	t.Helper()
 	t.Parallel()
-	policies, err := policy.NewSource("")
+	policies, err := policy.NewSource(policyDir)
 	require.NoError(t, err)
 	f := &fixture{t: t, db: testenv.DB(t), steered: &steeredCheck{}, web: &steeredWeb{}}
 	f.library = lists.NewLibrary(f.db, []string{feedName})

@@ -11,12 +11,12 @@ import (
 
 // judgement weighs the scan against the link as it is now: a moderator may have decided meanwhile.
 func (s *scan) judgement(rules *policy.Policy, l *link.Link, now time.Time) link.Judgement {
-	decide := func(signals []evidence.Signal) evidence.Verdict {
-		return rules.Decide(policy.Facts{Signals: signals, Owner: s.owner, Link: l, URL: l.Revision.URL, Now: now})
+	decide := func(url string, signals []evidence.Signal) evidence.Verdict {
+		return rules.Decide(policy.Facts{Signals: signals, Owner: s.owner, Link: l, URL: url, Now: now})
 	}
 	judgement := link.Judgement{
 		Findings:  s.findings,
-		Verdict:   decide(s.findings.Signals),
+		Verdict:   decide(l.Revision.URL, s.findings.Signals),
 		Confirmed: map[int64][]evidence.Signal{},
 		Overdue:   s.owner.IsTrusted() && now.Sub(l.Revision.CreatedAt) >= rules.Schedule.UncheckedDeadline,
 	}
@@ -25,10 +25,14 @@ func (s *scan) judgement(rules *policy.Policy, l *link.Link, now time.Time) link
 			continue
 		}
 		remaining := s.remainingEvidence(restriction)
-		// No check can withdraw the policy's own signal, so the rule is asked again.
-		restsOnRule := slices.ContainsFunc(remaining, func(s evidence.Signal) bool { return s.Source == policy.SourcePolicy })
+		// No check can withdraw the policy's own signal, so the rule is asked again: about the
+		// destination that it condemned, or an edit would shed the restriction.
+		url, restsOnRule := l.Revision.URL, false
+		if own := slices.IndexFunc(remaining, func(s evidence.Signal) bool { return s.Source == policy.SourcePolicy }); own >= 0 {
+			url, restsOnRule = remaining[own].URL, true
+		}
 		if len(remaining) < len(restriction.Evidence) || restriction.PolicyHash != rules.Hash || restsOnRule {
-			verdict := decide(s.withNewSignals(remaining, restriction))
+			verdict := decide(url, s.withNewSignals(remaining, restriction))
 			if restriction.Severity.Exceeds(verdict.Severity) {
 				judgement.Withdrawn = append(judgement.Withdrawn, restriction.ID)
 				continue

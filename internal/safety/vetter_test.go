@@ -2,6 +2,8 @@ package safety_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -171,6 +173,20 @@ func TestReopeningPassesNoDestinationThatWasSwappedIn(t *testing.T) {
 		l.Reopen(operator())
 	})
 	require.Equal(t, link.Pending, f.status(id))
+	f.vet(link.LaneNew)
+	assert.Equal(t, link.Disabled, f.status(id))
+}
+
+func TestEditShedsNoRestrictionOfARuleWithoutEvidence(t *testing.T) {
+	dir := t.TempDir()
+	rule := `- {name: no_casinos, when: 'link.host == "casino.example"', verdict: harmful, category: spam, reason: No casinos.}`
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "rules.local"), []byte(rule), 0o600))
+	f := newFixtureUnder(t, dir)
+	f.publish()
+	id := f.create("https://casino.example/")
+	f.vet(link.LaneNew)
+
+	f.retarget(id, "https://good.example/")
 	f.vet(link.LaneNew)
 	assert.Equal(t, link.Disabled, f.status(id))
 }
