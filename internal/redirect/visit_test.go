@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/click"
+	"linkward/internal/policy"
 	"linkward/internal/testenv"
 )
 
@@ -149,7 +150,9 @@ func TestOnlyGetsOfActiveLinksAreClicks(t *testing.T) {
 	ids := []int64{w.add("warned", harmless, warn("odd")), w.add("abc", harmless, approve), w.add("last", harmless, approve)}
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
-	consumer := click.NewConsumer(w.redis.Client(), w.db, testenv.Logger(t))
+	policies, err := policy.NewSource("")
+	require.NoError(t, err)
+	consumer := click.NewConsumer(w.redis.Client(), w.db, policies, testenv.Logger(t))
 	running.Go(func() { assert.NoError(t, consumer.Run(t.Context())) })
 	p := w.start()
 
