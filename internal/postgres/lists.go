@@ -49,6 +49,15 @@ func (q *Queries) ListsSince(ctx context.Context, names []string, generation int
 	return lists, wrap("read threat lists", err)
 }
 
+// LockList makes the publishers of a list take turns, and returns the generation of its stored copy.
+func (tx *Tx) LockList(ctx context.Context, name string) (generation int64, err error) {
+	if _, err := tx.conn.Exec(ctx, `SELECT pg_advisory_xact_lock($1, hashtext($2))`, listsLock, name); err != nil {
+		return 0, wrap("lock a threat list", err)
+	}
+	err = tx.conn.QueryRow(ctx, `SELECT coalesce(max(generation), 0) FROM threat_lists WHERE name = $1`, name).Scan(&generation)
+	return generation, wrap("lock a threat list", err)
+}
+
 // PublishList replaces a list, and announces the prefixes of the entries that came or went.
 func (tx *Tx) PublishList(ctx context.Context, list ThreatList, changed []int32) error {
 	// The keys go first, so that verdicts do not wait while they are written.

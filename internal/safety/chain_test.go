@@ -88,3 +88,15 @@ func TestHungCheckDoesNotHoldUpAListing(t *testing.T) {
 	f.vet(link.LaneNew)
 	assert.Equal(t, link.Disabled, f.status(id))
 }
+
+func TestPaddingWithCarriedURLsIsSuspicious(t *testing.T) {
+	f := newFixture(t)
+	f.publish("bad.example")
+	padded := "https://gate.example/?"
+	for _, letter := range "abcdefghijklmnopqrstuvwxyz" {
+		padded += "u=//" + string(letter) + ".example&"
+	}
+	id := f.create(padded + "u=//bad.example")
+	f.vet(link.LaneNew)
+	assert.Equal(t, link.Warned, f.status(id))
+}

@@ -49,6 +49,9 @@ func (w *steeredWeb) Trace(_ context.Context, request safety.TraceRequest) (safe
 	if next, found := w.leadsTo[request.URL.String()]; found && w.failure == nil {
 		hops = append(hops, evidence.Hop{URL: next, Via: evidence.ViaRedirect})
 	}
+	if w.failure == nil {
+		hops[len(hops)-1].Landing, hops[len(hops)-1].Status = true, 200
+	}
 	return safety.Trace{Hops: hops}, w.failure
 }
 

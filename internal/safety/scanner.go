@@ -20,8 +20,9 @@ const (
 	// listedGrace is how long a slow check may delay acting on another's listing.
 	listedGrace = time.Second
 
-	maxCarriedURLs = 20
-	maxCauseBytes  = 300
+	sourceUnwrap  = "unwrap"
+	maxKeptHops   = 40
+	maxCauseBytes = 300
 )
 
 var errNoAnswer = errors.New("no answer in time")
@@ -49,9 +50,10 @@ func (s *Scanner) Follow(ctx context.Context, url string, previous []evidence.Ho
 		if len(trace.Hops) > 0 {
 			findings.Hops = slices.Clone(trace.Hops)
 		}
-		if err != nil {
+		landed := slices.ContainsFunc(trace.Hops, func(hop evidence.Hop) bool { return hop.Landing && hop.Status/100 == 2 })
+		if err != nil || !landed {
 			// The last known chain is the best guess at the rest of this one.
-			findings.Hops = withHops(findings.Hops, previous)
+			findings.Hops = withKnownChain(findings.Hops, previous)
 		}
 	}
 	var carried []evidence.Hop
@@ -60,8 +62,27 @@ func (s *Scanner) Follow(ctx context.Context, url string, previous []evidence.Ho
 			carried = withHops(carried, []evidence.Hop{{URL: inner, Via: evidence.ViaParameter}})
 		}
 	}
-	findings.Hops = withHops(findings.Hops, carried[:min(len(carried), maxCarriedURLs)])
+	if len(carried) > unwrap.MaxURLs {
+		carried = carried[:unwrap.MaxURLs]
+		findings.Signals = append(findings.Signals, evidence.Signal{
+			Source: sourceUnwrap, Name: evidence.LongChain, URL: url, Detail: "It carries more URLs than can be checked.",
+		})
+	}
+	findings.Hops = withHops(findings.Hops, carried)
 	return findings
+}
+
+// withKnownChain keeps the hops of the last scan, and the landing that the next is compared with.
+func withKnownChain(hops, previous []evidence.Hop) []evidence.Hop {
+	for _, old := range previous[:min(len(previous), maxKeptHops)] {
+		switch i := slices.IndexFunc(hops, func(hop evidence.Hop) bool { return hop.URL == old.URL }); {
+		case i < 0:
+			hops = append(hops, old)
+		case i >= 0 && old.Landing && old.Status/100 == 2:
+			hops[i] = old
+		}
+	}
+	return hops
 }
 
 func withHops(hops, more []evidence.Hop) []evidence.Hop {

@@ -3,7 +3,9 @@ package lists
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"sync"
@@ -96,20 +98,31 @@ func (l *Library) Sync(ctx context.Context) (int64, error) {
 	return generation, nil
 }
 
+var errOvertaken = errors.New("another worker has published the list meanwhile")
+
 // Publish makes a list the one that every worker uses, unless it is that already.
 func (l *Library) Publish(ctx context.Context, name string, list List) error {
-	if _, err := l.Sync(ctx); err != nil {
+	known, err := l.Sync(ctx)
+	if err != nil {
 		return err
 	}
 	old, existed := l.Get(name)
 	if existed && old.Category == list.Category && bytes.Equal(old.Keys.Bytes(), list.Keys.Bytes()) {
 		return nil
 	}
-	return l.db.InTx(ctx, func(tx *postgres.Tx) error {
+	err = l.db.InTx(ctx, func(tx *postgres.Tx) error {
+		// The changes are worked out from the copy in hand, so it must be the one that is replaced.
+		if generation, err := tx.LockList(ctx, name); err != nil || generation > known {
+			return cmp.Or(err, errOvertaken)
+		}
 		stored := postgres.ThreatList{Name: name, Category: list.Category, Entries: list.Keys.Len(), Keys: list.Keys.Bytes()}
 		if err := tx.PublishList(ctx, stored, list.Keys.ChangedSince(old.Keys)); err != nil || existed {
 			return err
 		}
 		return tx.HurryWaitingScans(ctx) // they failed for want of this list
 	})
+	if errors.Is(err, errOvertaken) {
+		return l.Publish(ctx, name, list)
+	}
+	return err
 }

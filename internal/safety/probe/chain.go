@@ -21,7 +21,10 @@ type chain struct {
 
 	visited []address
 	hops    []evidence.Hop
-	signals []evidence.Signal
+	// passedOver are the leads that were not followed. Timing may send a browser to any, so the lists see them all.
+	passedOver   []evidence.Hop
+	signals      []evidence.Signal
+	wantsCookies bool
 	// fetching is the time that sites have had, as against the time spent waiting for turns.
 	fetching time.Duration
 }
@@ -39,7 +42,16 @@ func (c *chain) follow(ctx context.Context, start address) error {
 			return err
 		}
 		c.hops[len(c.hops)-1].Status = found.status
+		c.wantsCookies = c.wantsCookies || found.setsCookie
+		if len(found.leads) > maxLeads {
+			c.note(evidence.LongChain, next.to, fmt.Sprintf("redirects to more than %d places at once", maxLeads))
+		}
 		next, more = c.onward(next.to, found)
+		for _, other := range found.leads {
+			if !c.hasVisited(other.to) && other.to.resource() != next.to.resource() {
+				c.passedOver = append(c.passedOver, evidence.Hop{URL: other.to.String(), Via: other.via})
+			}
+		}
 	}
 	c.hops[len(c.hops)-1].Landing = true
 	return nil
@@ -54,7 +66,7 @@ func (c *chain) mayFetch(at address) bool {
 		c.note(evidence.PrivateHop, at, "is a private address")
 	case len(c.hops) <= maxHops+1:
 		return true
-	case slices.ContainsFunc(c.visited[:len(c.visited)-1], func(seen address) bool { return seen.page() == at.page() }):
+	case c.wantsCookies && slices.ContainsFunc(c.visited[:len(c.visited)-1], func(seen address) bool { return seen.page() == at.page() }):
 		// A cookie check that puts a new token in the query on each round.
 		c.note(evidence.Unreachable, at, "redirects in a circle")
 	default:
@@ -103,7 +115,7 @@ func (c *chain) fetchInTurn(ctx context.Context, at address) (answer, error) {
 // onward picks the first lead to a place that the chain has not been.
 func (c *chain) onward(at address, found answer) (lead, bool) {
 	for _, next := range found.leads {
-		if !slices.ContainsFunc(c.visited, func(seen address) bool { return seen.resource() == next.to.resource() }) {
+		if !c.hasVisited(next.to) {
 			return next, true
 		}
 	}
@@ -111,6 +123,10 @@ func (c *chain) onward(at address, found answer) (lead, bool) {
 		c.note(evidence.Unreachable, at, "redirects in a circle")
 	}
 	return lead{}, false
+}
+
+func (c *chain) hasVisited(at address) bool {
+	return slices.ContainsFunc(c.visited, func(seen address) bool { return seen.resource() == at.resource() })
 }
 
 func (c *chain) note(name string, at address, predicate string) {

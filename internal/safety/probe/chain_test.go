@@ -101,25 +101,30 @@ func TestSignalsOfOnePage(t *testing.T) {
 		return reply(200, packed.String(), "Content-Type", "text/html", "Content-Encoding", "gzip")
 	}
 	tokenLoop := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fakeweb.Found("?t="+rand.Text()).ServeHTTP(w, r) })
+	cookieCheck := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Set-Cookie", "seen=1")
+		tokenLoop(w, r)
+	})
 	for name, c := range map[string]struct {
 		page http.Handler
 		want string
 	}{
-		"refreshes itself":      {fakeweb.HTML(`<meta http-equiv=refresh content="60;url=/#now">`), ""},
-		"opens an app":          {fakeweb.Found("myapp://open"), ""},
-		"cookie check":          {fakeweb.Found("/"), evidence.Unreachable},
-		"cookie check, tokens":  {tokenLoop, evidence.Unreachable},
-		"blocks bots":           {reply(403, "no"), evidence.Unreachable},
-		"endless header":        {reply(200, "", "X", strings.Repeat("x", 200<<10)), evidence.Unreachable},
-		"UTF-16":                {reply(200, utf16, "Content-Type", "text/html"), evidence.PasswordForm},
-		"within the cap":        {gzipped(maxBodyBytes - 100), evidence.PasswordForm},
-		"beyond the cap":        {gzipped(maxBodyBytes), ""},
-		"HTML shown as text":    {reply(200, password, "Content-Type", "text/plain"), ""},
-		"program by type":       {reply(200, "x", "Content-Type", "application/vnd.android.package-archive"), evidence.ProgramDownload},
-		"program by name":       {reply(200, "x", "Content-Disposition", "attachment; filename*=UTF-8''a%2EEXE"), evidence.ProgramDownload},
-		"program by magic":      {reply(200, "MZ\x90\x00", "Content-Type", "image/png"), evidence.ProgramDownload},
-		"text beginning MZ":     {reply(200, "MZ motorcycles"), ""},
-		"document for download": {reply(200, "%PDF-", "Content-Disposition", `attachment; filename="a.exe.pdf"`), ""},
+		"refreshes itself":       {fakeweb.HTML(`<meta http-equiv=refresh content="60;url=/#now">`), ""},
+		"opens an app":           {fakeweb.Found("myapp://open"), ""},
+		"cookie check":           {fakeweb.Found("/"), evidence.Unreachable},
+		"cookie check, tokens":   {cookieCheck, evidence.Unreachable},
+		"long chain on one path": {tokenLoop, evidence.LongChain},
+		"blocks bots":            {reply(403, "no"), evidence.Unreachable},
+		"endless header":         {reply(200, "", "X", strings.Repeat("x", 200<<10)), evidence.Unreachable},
+		"UTF-16":                 {reply(200, utf16, "Content-Type", "text/html"), evidence.PasswordForm},
+		"within the cap":         {gzipped(maxBodyBytes - 100), evidence.PasswordForm},
+		"beyond the cap":         {gzipped(maxBodyBytes), ""},
+		"HTML shown as text":     {reply(200, password, "Content-Type", "text/plain"), ""},
+		"program by type":        {reply(200, "x", "Content-Type", "application/vnd.android.package-archive"), evidence.ProgramDownload},
+		"program by name":        {reply(200, "x", "Content-Disposition", "attachment; filename*=UTF-8''a%2EEXE"), evidence.ProgramDownload},
+		"program by magic":       {reply(200, "MZ\x90\x00", "Content-Type", "image/png"), evidence.ProgramDownload},
+		"text beginning MZ":      {reply(200, "MZ motorcycles"), ""},
+		"document for download":  {reply(200, "%PDF-", "Content-Disposition", `attachment; filename="a.exe.pdf"`), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := setup(t)
@@ -162,5 +167,18 @@ func TestLandingsAreCompared(t *testing.T) {
 		assert.Equal(t, step.want, signals(trace), step)
 		assert.Subset(t, urls(trace), []string{desktop, phone})
 		rescan.Previous = trace.Hops
+	}
+}
+
+func TestADecoyHidesNoOtherRedirect(t *testing.T) {
+	const decoy = `<script>setTimeout(function(){location="http://ok.example/"},999999)</script>`
+	for _, page := range []string{
+		`<meta http-equiv=refresh content="0;url=http://bad.example/">` + decoy,
+		`<script>location="http://bad.example/"</script>` + decoy,
+		`<meta http-equiv=refresh content="99;url=http://ok.example/"><meta http-equiv=refresh content="0;url=http://bad.example/">`,
+	} {
+		f := setup(t)
+		f.Page(start, page)
+		assert.Contains(t, urls(f.trace()), "http://bad.example/", page)
 	}
 }

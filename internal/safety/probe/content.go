@@ -18,6 +18,8 @@ import (
 const (
 	maxBodyBytes = 1 << 20
 	sniffBytes   = 512
+	// maxLeads is more places than an honest page sends every visitor to.
+	maxLeads = 5
 )
 
 var (
@@ -36,6 +38,7 @@ type answer struct {
 	// leads are the places to which the visitor is sent on, the one that a browser would take first.
 	leads             []lead
 	password, program bool
+	setsCookie        bool
 }
 
 type lead struct {
@@ -44,7 +47,7 @@ type lead struct {
 }
 
 func (a *answer) addLead(base, ref, via string) {
-	if ref == "" {
+	if ref == "" || len(a.leads) > maxLeads {
 		return
 	}
 	if to, ok := resolve(base, ref); ok {
@@ -55,6 +58,7 @@ func (a *answer) addLead(base, ref, via string) {
 // readAnswer reads pages of every status, since a browser shows an error page like any other.
 func readAnswer(at address, response *http.Response) answer {
 	found, header := answer{status: response.StatusCode}, response.Header
+	found.setsCookie = header.Get("Set-Cookie") != ""
 	if isRedirect(found.status) && header.Get("Location") != "" {
 		found.addLead(at.href, header.Get("Location"), evidence.ViaRedirect)
 		return found
@@ -77,9 +81,14 @@ func readAnswer(at address, response *http.Response) answer {
 		base = declared
 	}
 	found.password = doc.password
-	found.addLead(base.href, doc.script, evidence.ViaScript)
+	// As in a browser, a later navigation replaces an earlier one.
+	for _, ref := range slices.Backward(doc.scripts) {
+		found.addLead(base.href, ref, evidence.ViaScript)
+	}
 	found.addLead(at.href, refreshTarget(header.Get("Refresh")), evidence.ViaRefresh)
-	found.addLead(base.href, doc.refresh, evidence.ViaRefresh)
+	for _, ref := range doc.refreshes {
+		found.addLead(base.href, ref, evidence.ViaRefresh)
+	}
 	return found
 }
 

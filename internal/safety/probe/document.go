@@ -10,8 +10,9 @@ import (
 
 // document is what matters of an HTML page.
 type document struct {
-	base, refresh, script string
-	password              bool
+	base               string
+	refreshes, scripts []string
+	password           bool
 }
 
 // readDocument reads a page as a browser with scripts would. If reading fails, it returns what came before.
@@ -23,7 +24,7 @@ func readDocument(body io.Reader) (doc document) {
 			return doc
 		}
 		if inScript && kind == html.TextToken {
-			doc.script = cmp.Or(scriptTarget(string(tokens.Text())), doc.script)
+			doc.scripts = append(doc.scripts, scriptTargets(string(tokens.Text()))...)
 		}
 		inScript = false
 		if kind != html.StartTagToken && kind != html.SelfClosingTagToken {
@@ -34,7 +35,7 @@ func readDocument(body io.Reader) (doc document) {
 			doc.base = cmp.Or(doc.base, attributes(tokens)["href"])
 		case "meta":
 			if attrs := attributes(tokens); strings.EqualFold(attrs["http-equiv"], "refresh") {
-				doc.refresh = cmp.Or(doc.refresh, refreshTarget(attrs["content"]))
+				doc.refreshes = append(doc.refreshes, refreshTarget(attrs["content"]))
 			}
 		case "input":
 			doc.password = doc.password || strings.EqualFold(attributes(tokens)["type"], "password")

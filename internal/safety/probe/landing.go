@@ -31,7 +31,7 @@ func (l landing) signal(name, detail string) evidence.Signal {
 // merge joins what the two browsers saw, with each URL and each observation once.
 func merge(desktop, phone chain) safety.Trace {
 	trace := safety.Trace{Hops: slices.Clone(desktop.hops)}
-	for _, hop := range phone.hops {
+	for _, hop := range slices.Concat(phone.hops, desktop.passedOver, phone.passedOver) {
 		switch i := slices.IndexFunc(trace.Hops, func(known evidence.Hop) bool { return known.URL == hop.URL }); {
 		case i < 0:
 			trace.Hops = append(trace.Hops, hop)

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,7 +38,7 @@ func TestScriptsThatRedirect(t *testing.T) {
 		`window.onload = function go() { try { location = "/a" } catch (e) { location = "/b" } }`,
 		`(function () { location = "/a" })()`,
 	} {
-		assert.Equal(t, "/a", scriptTarget(source), source)
+		assert.Contains(t, scriptTargets(source), "/a", source)
 	}
 }
 
@@ -60,15 +61,15 @@ func TestScriptsThatDoNot(t *testing.T) {
 		"location = `/${id}`",
 		`location = "/a`,
 	} {
-		assert.Empty(t, scriptTarget(source), source)
+		assert.Empty(t, scriptTargets(source), source)
 	}
 }
 
 func TestReadDocument(t *testing.T) {
 	for page, want := range map[string]document{
-		`<META CONTENT="0;url=/a?b&amp;c" HTTP-EQUIV=Refresh content=x>`:         {refresh: "/a?b&c"},
+		`<META CONTENT="0;url=/a?b&amp;c" HTTP-EQUIV=Refresh content=x>`:         {refreshes: []string{"/a?b&c"}},
 		`<base target=x><base href=/1/><base href=/2/>`:                          {base: "/1/"},
-		`<script>location="/a?b&amp;c"</script><input type=PASSWORD />`:          {script: "/a?b&amp;c", password: true},
+		`<script>location="/a?b&amp;c"</script><input type=PASSWORD />`:          {scripts: []string{"/a?b&amp;c"}, password: true},
 		`<!-- <meta http-equiv=refresh content="0;/a"><input type=password> -->`: {},
 		`<noscript><meta http-equiv=refresh content="0;/a"></noscript>`:          {},
 		`<a onclick="location='/a'">location="/a"</a>`:                           {},
@@ -89,7 +90,7 @@ func FuzzLeads(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		doc := readDocument(strings.NewReader(text))
-		for _, ref := range []string{text, refreshTarget(text), scriptTarget(text), doc.refresh, doc.script, doc.base} {
+		for _, ref := range slices.Concat([]string{text, refreshTarget(text), doc.base}, scriptTargets(text), doc.refreshes, doc.scripts) {
 			at, ok := resolve("http://a.example/x/y", ref)
 			if !ok {
 				continue

@@ -11,25 +11,24 @@ const maxScriptBytes = 64 << 10
 // code is the tokens that are still to be read.
 type code []token
 
-// scriptTarget returns the fixed URL to which a script sends every visitor, or "". Whatever depends on
+// scriptTargets returns the fixed URLs to which a script sends every visitor, in order. Whatever depends on
 // a condition or an event is passed over: honest pages are full of that.
-func scriptTarget(source string) (target string) {
+func scriptTargets(source string) (targets []string) {
 	source = source[:min(len(source), maxScriptBytes)]
 	if !strings.Contains(source, "location") {
-		return ""
+		return nil
 	}
 	for rest := code(tokenize(source)); len(rest) > 0; {
 		if body := rest; body.enterBlockThatRuns() {
 			rest = body
 			continue
 		}
-		// As in a browser, a later navigation replaces an earlier one.
 		if url := rest.navigation(); url != "" {
-			target = url
+			targets = append(targets, url)
 		}
 		rest.skipStatement()
 	}
-	return target
+	return targets
 }
 
 // take consumes the given tokens if they come next.

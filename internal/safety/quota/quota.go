@@ -10,7 +10,7 @@ import (
 	"linkward/internal/safety"
 )
 
-// Whatever rescans and any one account take, a fifth is left for everyone else's new links.
+// Rescans and any one account together leave a fifth for other accounts' new links.
 const (
 	rescansPercent = 30
 	accountPercent = 50

@@ -3,7 +3,7 @@ package unwrap
 
 import (
 	"encoding/base64"
-	"net/url"
+	"encoding/hex"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,13 +13,17 @@ import (
 
 const (
 	maxDepth = 3
-	maxURLs  = 20
+	// MaxURLs is how many are worth checking. URLs returns one more, to show that there are too many.
+	MaxURLs = 20
 	// encodedHTTP is how "http" begins in base64.
 	encodedHTTP = "aHR0c"
 )
 
 var (
 	absolute = regexp.MustCompile(`(?i)^\s*(https?:|[/\\]{2})`)
+	escapes  = regexp.MustCompile(`%[0-9a-fA-F]{2}`)
+	// ignored is what a browser drops from a URL, and what no URL can hold.
+	ignored = strings.NewReplacer("\t", "", "\r", "", "\n", "", "\x00", "%00")
 	// inPath finds the URL in /redirect/https://host/. Servers often collapse its two slashes into one.
 	inPath = regexp.MustCompile(`(?i)/(https?(?::|%3a).*)`)
 )
@@ -32,7 +36,7 @@ func URLs(outer string) (found []string) {
 		for _, carrier := range level {
 			for _, value := range values(carrier) {
 				if inner, ok := asURL(value); ok && inner != outer && !slices.Contains(found, inner) {
-					if found = append(found, inner); len(found) == maxURLs {
+					if found = append(found, inner); len(found) > MaxURLs {
 						return found
 					}
 				}
@@ -53,6 +57,11 @@ func values(carrier string) (parts []string) {
 	for pair := range strings.FieldsFuncSeq(query+"&"+fragment, func(r rune) bool { return r == '&' }) {
 		_, value, _ := strings.Cut(pair, "=")
 		parts = append(parts, pair, value)
+		// Some servers split at semicolons too.
+		for _, later := range strings.Split(pair, ";")[1:] {
+			_, value, _ = strings.Cut(later, "=")
+			parts = append(parts, value)
+		}
 	}
 	return parts
 }
@@ -60,16 +69,18 @@ func values(carrier string) (parts []string) {
 func asURL(value string) (string, bool) {
 	// Once is right. Some gateways escape twice.
 	for range 2 {
-		if decoded, err := url.PathUnescape(value); err == nil {
-			value = decoded
-		}
+		// One escape at a time, since a stray % does not stop a lenient server.
+		value = ignored.Replace(escapes.ReplaceAllStringFunc(value, func(escape string) string {
+			decoded, _ := hex.DecodeString(escape[1:])
+			return string(decoded)
+		}))
 		if strings.HasPrefix(value, encodedHTTP) {
 			standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(value)
 			decoded, _ := base64.RawStdEncoding.DecodeString(standard) // what came before any junk is worth checking
 			value = string(decoded)
 		}
 		if absolute.MatchString(value) {
-			parsed, err := destination.Parse(withoutUser(value))
+			parsed, err := destination.Parse(withoutUser(strings.ToValidUTF8(value, "%FF")))
 			return parsed.String(), err == nil
 		}
 	}

@@ -18,6 +18,8 @@ func TestEverySpellingOfACarriedURL(t *testing.T) {
 		"?a=1&next=" + url.QueryEscape(inner) + "&b=2",
 		"?u=" + url.QueryEscape(url.QueryEscape(inner)),
 		"?" + inner,
+		"?a=1;u=" + inner,
+		"?u=ht%09tps://bad.example/x",
 		"#to=" + inner,
 		"?u=//bad.example/x",
 		"?u=HTTPS://bank.example@bad.example/x",
@@ -27,6 +29,7 @@ func TestEverySpellingOfACarriedURL(t *testing.T) {
 	} {
 		assert.Equal(t, []string{inner}, unwrap.URLs("https://gate.example/"+tail), tail)
 	}
+	assert.Equal(t, []string{inner + "%"}, unwrap.URLs("https://gate.example/?u="+url.QueryEscape(inner)+"%"))
 	assert.Empty(t, unwrap.URLs("https://gate.example/https/a?q=http&file=a.example&next=/home&u=javascript:1"))
 }
 
@@ -44,5 +47,5 @@ func TestDepthAndNumberAreBounded(t *testing.T) {
 	for _, letter := range "abcdefghijklmnopqrstuvwxyz" {
 		wide += "&u=//" + string(letter) + ".example"
 	}
-	assert.Len(t, unwrap.URLs(wide), 20)
+	assert.Len(t, unwrap.URLs(wide), unwrap.MaxURLs+1)
 }
