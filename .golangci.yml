@@ -88,8 +88,11 @@ linters:
         source: '\[\w+(, \w+)* any[],]|, \w+ any[],].*\]?\('
       # pgx takes a query's arguments, and a row's destinations, as any.
       - linters: [forbidigo]
-        path: ^internal/postgres/
+        path: ^(internal/postgres/|bench/store\.go)
         source: '(\.\.\.|\[\])any'
+      # So does asynq's logger.
+      - linters: [forbidigo]
+        path: ^workers/log\.go$
 
 formatters:
   enable: [gofmt, goimports]

@@ -54,7 +54,7 @@ func (c *checkCommand) Run(ctx context.Context, log *slog.Logger) error {
 	})
 	running.Go(func() error {
 		for result := range pending {
-			if err := (<-result).print(os.Stdout, c.JSON); err != nil {
+			if err := (<-result).writeTo(os.Stdout, c.JSON); err != nil {
 				return err
 			}
 		}

@@ -40,7 +40,7 @@ func explanationOf(raw string, findings evidence.Findings, refusal error) explan
 	}
 }
 
-func (e explanation) print(out io.Writer, asJSON bool) error {
+func (e explanation) writeTo(out io.Writer, asJSON bool) error {
 	if asJSON {
 		encoder := json.NewEncoder(out)
 		encoder.SetEscapeHTML(false)

@@ -48,6 +48,7 @@ func Mount(engine *gin.Engine, options Options) {
 	s.huma = humagin.New(engine, humaConfig())
 	s.addLinkRoutes()
 	s.addModerationRoutes()
+	s.addFeedRoutes()
 	s.addAccountRoutes()
 	s.addKeyRoutes()
 

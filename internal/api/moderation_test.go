@@ -70,7 +70,8 @@ func TestInspectionShowsOwnerEvidenceAndHistory(t *testing.T) {
 	assert.Equal(t, link.Disabled, seen.Status)
 	assert.Equal(t, new(accountViewOf(owner.Account)), seen.Owner)
 	require.NotNil(t, seen.CheckedAt)
-	assert.Equal(t, findings, evidence.Findings{At: *seen.CheckedAt, Hops: seen.Chain, Checks: seen.Checks, Failures: seen.Failures, Signals: seen.Signals})
+	shown := evidence.Findings{At: *seen.CheckedAt, Hops: seen.Chain, Checks: seen.Checks, Failures: seen.Failures, Signals: seen.Signals}
+	assert.Equal(t, findings, shown)
 	require.Len(t, seen.Restrictions, 1)
 	assert.Equal(t, "listed", seen.Restrictions[0].Rule)
 	require.Len(t, seen.History, 2)

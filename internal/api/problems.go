@@ -130,7 +130,7 @@ func restateFault(fault *huma.ErrorDetail) *problem.Error {
 		return problem.InField(field, "unknown_field", field+" is not a field of this request; remove it.")
 	case fault.Message == "unknown query parameter":
 		return problem.InField(field, "unknown_parameter", field+" is not a parameter of this route; remove it.")
-	case strings.Contains(fault.Message, "cannot unmarshal"):
+	case strings.Contains(fault.Message, "into Go struct field"):
 		// encoding/json's message ends "into Go struct field TYPE.PATH of type int", with embedded types in the path.
 		path, _, _ := strings.Cut(fault.Message, " of type ")
 		names := slices.DeleteFunc(strings.Split(path, ".")[1:], func(name string) bool { return name != strings.ToLower(name) })

@@ -28,8 +28,10 @@ type StorageConfig struct {
 type VettingConfig struct {
 	PolicyDir            string        `type:"path" placeholder:"DIR" help:"Folder whose files replace or extend the built-in policy."`
 	InternalDestinations []string      `placeholder:"HOST|CIDR" help:"Host suffixes and networks that are accepted though private."`
-	Feeds                []string      `placeholder:"URL|FILE" help:"Threat feeds."`
+	Feeds                []string      `placeholder:"URL|FILE|PRESET" help:"Threat feeds, each after an optional NAME=."`
 	FeedInterval         time.Duration `default:"1h" help:"How often feeds are read again."`
+	URLhausKey           string        `name:"urlhaus-key" placeholder:"KEY" help:"Key for the urlhaus preset."`
+	PhishTankKey         string        `name:"phishtank-key" placeholder:"KEY" help:"Key for the phishtank preset."`
 
 	SafeBrowsingKey   string `name:"safebrowsing-key" placeholder:"KEY" help:"API key that turns on Google Safe Browsing, for non-commercial use. It may flag safe sites and miss unsafe ones."`
 	SafeBrowsingURL   string `name:"safebrowsing-url" default:"https://safebrowsing.googleapis.com" help:"Origin of the Safe Browsing server."`

@@ -2,21 +2,25 @@ package app
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"time"
 
-	"linkward/internal/evidence"
 	"linkward/internal/safety/feed"
 	"linkward/internal/safety/lists"
 	"linkward/workers"
 )
 
 // addLists adds the policy's lists and the feeds.
-func (p *pipeline) addLists(ctx context.Context) (err error) {
-	var feeds []feed.Feed
+func (p *pipeline) addLists(ctx context.Context) error {
+	feeds, err := feed.NewAll(p.config.Feeds, feed.Keys{URLhaus: p.config.URLhausKey, PhishTank: p.config.PhishTankKey})
+	if err != nil {
+		return settingError("FEEDS", err)
+	}
+	feeds = slices.DeleteFunc(feeds, func(source feed.Feed) bool { return p.offline && !source.IsFile })
 	names := []string{lists.BlockList}
-	for _, location := range p.config.Feeds {
-		if source := feed.New(location); source.IsFile || !p.offline {
-			feeds, names = append(feeds, source), append(names, source.Name)
-		}
+	for _, source := range feeds {
+		names = append(names, source.Name)
 	}
 	var shelf lists.Shelf
 	if p.db == nil {
@@ -35,11 +39,11 @@ func (p *pipeline) addLists(ctx context.Context) (err error) {
 func (p *pipeline) readLists(ctx context.Context, feeds []feed.Feed) (lists.Shelf, error) {
 	shelf := lists.Fixed{lists.BlockList: lists.Blocked(p.policies.Current())}
 	for _, source := range feeds {
-		keys, err := source.Read(ctx)
+		content, err := source.Read(ctx, feed.NewGuard(p.policies.Current().AllowEntries))
 		if err != nil {
-			return nil, settingError("FEEDS", err)
+			return nil, settingError("FEEDS", fmt.Errorf("read %s: %w", source.Name, err))
 		}
-		shelf[source.Name] = lists.List{Category: evidence.Other, Keys: keys}
+		shelf[source.Name] = lists.List{Category: content.Category, Keys: content.Keys}
 	}
 	return shelf, nil
 }
@@ -51,18 +55,20 @@ func (p *pipeline) shareLists(ctx context.Context, names []string, feeds []feed.
 	if err := p.library.Publish(ctx, lists.BlockList, lists.Blocked(p.policies.Current())); err != nil {
 		return nil, err
 	}
+	if err := p.db.ForgetOtherFeeds(ctx, names); err != nil {
+		return nil, err
+	}
+	refresher := &feed.Refresher{DB: p.db, Library: p.library, Policies: p.policies, Interval: p.config.FeedInterval, Log: p.log}
 	for _, source := range feeds {
-		job := workers.RefreshFeed(source, p.library, p.config.FeedInterval)
-		p.jobs = append(p.jobs, job)
+		p.jobs = append(p.jobs, workers.RefreshFeed(refresher, source))
 		// A file may have changed while no worker ran, and costs nobody anything to read.
 		if !source.IsFile {
 			continue
 		}
-		if err := job.Run(ctx); err != nil {
+		if err := refresher.Refresh(ctx, source, time.Now()); err != nil {
 			if _, hasCopy := p.library.Get(source.Name); !hasCopy {
 				return nil, settingError("FEEDS", err)
 			}
-			p.log.Warn("using the stored copy of a feed", "error", err)
 		}
 	}
 	return p.library, nil

@@ -93,7 +93,7 @@ func TestBadDecisionsChangeNothing(t *testing.T) {
 	f := setup(t)
 
 	for reason, code := range map[string]string{
-		" \n": "text_required", "a\x00": "nul_character", "\xff": "invalid_utf8",
+		"\t\n": "text_required", "a\x00": "nul_character", "\xff": "invalid_utf8",
 		strings.Repeat("r", problem.MaxMessageBytes+1): "text_too_long",
 	} {
 		decision := moderation.Decision{Reason: reason}

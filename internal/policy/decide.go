@@ -151,7 +151,7 @@ func (r *rule) verdict(q *inquiry) (verdict evidence.Verdict, applies bool) {
 		verdict.Reason = "The destination could not be fully checked, because a safety rule failed."
 		own.Name, own.Detail = signalRuleFailed, fmt.Sprintf("The rule %s failed: %.200q.", r.name, failure)
 	}
-	verdict.Evidence = append(grounds, own)
+	verdict.Evidence = slices.Concat(grounds, []evidence.Signal{own})
 	return verdict, len(grounds) > 0 || !q.cleared(own)
 }
 

@@ -67,7 +67,7 @@ type variables struct {
 }
 
 // ResolveName implements cel.Activation.
-func (v *variables) ResolveName(name string) (any, bool) {
+func (v *variables) ResolveName(name string) (any, bool) { //nolint:forbidigo // CEL's signature
 	switch name {
 	case "account":
 		return &v.account, true
@@ -112,7 +112,7 @@ func compile(scope *cel.Env, source scalar) (cel.Program, error) {
 	checked, issues := scope.Compile(source.text)
 	if issues.Err() != nil {
 		first, line := issues.Errors()[0], source.line
-		switch source.style {
+		switch source.style { //nolint:exhaustive // the other styles start on their own line
 		case yaml.LiteralStyle:
 			line += max(first.Location.Line(), 1)
 		case yaml.FoldedStyle:

@@ -44,11 +44,12 @@ func (f files) words(name string, into *[]string) error {
 	})
 }
 
-func (f files) entries(name string, into *urlkey.Set) error {
+func (f files) entries(name string, into *urlkey.Set, each func(urlkey.Entry)) error {
 	var keys []urlkey.Key
 	err := f.eachLine(name, func(line string) error {
 		entry, err := urlkey.ParseEntry(line)
 		keys = append(keys, entry.Key)
+		each(entry)
 		return err
 	})
 	*into = urlkey.NewSet(keys)

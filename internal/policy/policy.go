@@ -14,6 +14,8 @@ type Policy struct {
 	Hash         string
 	Words        link.Words
 	Allow, Block urlkey.Set
+	// AllowEntries is Allow as it was written, for judging what a feed may condemn.
+	AllowEntries []urlkey.Entry
 	Limits       Limits
 	Schedule     Schedule
 
@@ -36,8 +38,8 @@ func parse(files files) (*Policy, error) {
 		files.words("reserved.txt", &reserved),
 		files.words("offensive.txt", &offensive),
 		files.words("innocent.txt", &innocent),
-		files.entries("allow.txt", &p.Allow),
-		files.entries("block.txt", &p.Block),
+		files.entries("allow.txt", &p.Allow, func(entry urlkey.Entry) { p.AllowEntries = append(p.AllowEntries, entry) }),
+		files.entries("block.txt", &p.Block, func(urlkey.Entry) {}),
 		files.settings("limits.yaml", &p.Limits),
 		files.settings("schedule.yaml", &p.Schedule),
 		files.rules(&p.rules),

@@ -3,8 +3,6 @@ package urlkey
 import (
 	"errors"
 	"strings"
-
-	"golang.org/x/net/publicsuffix"
 )
 
 // Entry is one line of a list.
@@ -89,17 +87,4 @@ func Refang(text string) string {
 		return refanger.Replace(text)
 	}
 	return text
-}
-
-// IsPublicSuffix reports whether the entry covers a name under which unrelated people register theirs,
-// such as com or github.io. Any single word counts as one.
-func (e Entry) IsPublicSuffix() bool {
-	if e.Scope != ScopeDomain || e.Host[0] == '[' {
-		return false
-	}
-	if _, isAddress := parseIPv4(e.Host); isAddress {
-		return false
-	}
-	suffix, _ := publicsuffix.PublicSuffix(e.Host)
-	return suffix == e.Host
 }

@@ -1,108 +1,104 @@
-// Package feed reads threat feeds from files and URLs.
+// Package feed reads threat feeds from files and URLs, and keeps their published copies fresh.
 package feed
 
 import (
-	"bufio"
-	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
-	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
-	"linkward/internal/textfile"
-	"linkward/internal/urlkey"
+	"linkward/internal/evidence"
 )
 
-const (
-	maxBytes        = 256 << 20
-	maxEntries      = 5_000_000
-	downloadTimeout = 5 * time.Minute
+// SourcePrefix starts the name of every feed.
+const SourcePrefix = "feed:"
+
+const maxNameBytes = 64
+
+var (
+	named      = regexp.MustCompile(`^([A-Za-z0-9][\w.-]*)\s*=\s*(.*)$`)
+	notInAName = regexp.MustCompile(`[^\pL\pN_.-]+`)
 )
 
-// Feed is a list of URLs and domains, one to a line.
+// Feed is a list of harmful URLs and domains that someone else keeps.
 type Feed struct {
-	// Name identifies the feed in signals and logs. Its location may hold a key, and so appears in neither.
-	Name     string
-	IsFile   bool
+	// Name is the source of the feed's signals. Its location may hold a key, and so is shown nowhere.
+	Name   string
+	IsFile bool
+
 	location string
+	// category is empty where the content decides.
+	category evidence.Category
+	// leastInterval and leastRetry are how long the publisher wants to be left alone after a success and a failure.
+	leastInterval, leastRetry time.Duration
 }
 
-// New returns the feed at a URL or a file path.
-func New(location string) Feed {
-	label, isFile := filepath.Base(location), true
-	if address, err := url.Parse(location); err == nil && (address.Scheme == "http" || address.Scheme == "https") {
-		label, isFile = address.Hostname(), false
-	}
-	sum := sha256.Sum256([]byte(location))
-	return Feed{Name: fmt.Sprintf("feed:%s:%x", label, sum[:3]), IsFile: isFile, location: location}
-}
-
-// Read fetches and parses the feed.
-func (f Feed) Read(ctx context.Context) (urlkey.Set, error) {
-	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
-	defer cancel()
-	body, err := f.open(ctx)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err
-	}
-	if err != nil {
-		return urlkey.Set{}, err
-	}
-	defer body.Close()
-	return parse(http.MaxBytesReader(nil, body, maxBytes))
-}
-
-func (f Feed) open(ctx context.Context) (io.ReadCloser, error) {
-	if f.IsFile {
-		return os.Open(f.location)
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, f.location, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("User-Agent", "Linkward")
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, errors.Join(fmt.Errorf("the server answered %d", response.StatusCode), response.Body.Close())
-	}
-	return response.Body, nil
-}
-
-func parse(body io.Reader) (urlkey.Set, error) {
-	var keys []urlkey.Key
-	var firstMistake error
-	lines := bufio.NewScanner(textfile.NewReader(body))
-	lines.Buffer(nil, 1<<20)
-	for number := 1; lines.Scan(); number++ {
-		line, _, _ := strings.Cut(strings.TrimSpace(lines.Text()), " #")
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		entry, err := urlkey.ParseEntry(line)
-		if err == nil && entry.IsPublicSuffix() {
-			err = errors.New("it is a single word or a public suffix")
-		}
-		if err != nil {
-			if firstMistake == nil {
-				firstMistake = fmt.Errorf("line %d: %w", number, err)
+// NewAll returns the feeds that the settings describe, whose names must differ.
+func NewAll(settings []string, keys Keys) ([]Feed, error) {
+	var feeds []Feed
+	for i, setting := range settings {
+		for _, part := range expand(strings.TrimSpace(setting)) {
+			f, err := New(part, keys)
+			if err != nil {
+				return nil, fmt.Errorf("feed %d: %w", i+1, err)
 			}
-			continue
-		}
-		if keys = append(keys, entry.Key); len(keys) > maxEntries {
-			return urlkey.Set{}, fmt.Errorf("it has more than %d entries", maxEntries)
+			sameName := func(other Feed) bool { return other.Name == f.Name }
+			if slices.ContainsFunc(feeds, sameName) && !named.MatchString(part) {
+				// Another file on the same host, or one of the same name in another folder.
+				place, _, _ := strings.Cut(f.location, "?")
+				f.Name += "-" + digest(place)[:6]
+			}
+			if slices.ContainsFunc(feeds, sameName) {
+				return nil, fmt.Errorf("two feeds are called %s; give one another name, as in NAME=LOCATION", f.Name)
+			}
+			feeds = append(feeds, f)
 		}
 	}
-	if len(keys) == 0 && firstMistake != nil {
-		return urlkey.Set{}, fmt.Errorf("no line is a URL or a domain: %w", firstMistake)
+	return feeds, nil
+}
+
+// New returns the feed that a setting describes: a preset, a URL or a file path, after an optional "name=".
+func New(setting string, keys Keys) (Feed, error) {
+	name, location := "", strings.TrimSpace(setting)
+	if parts := named.FindStringSubmatch(location); parts != nil {
+		name, location = parts[1], parts[2]
 	}
-	return urlkey.NewSet(keys), lines.Err()
+	f, err := locate(location, keys)
+	if err != nil {
+		return Feed{}, err
+	}
+	if len(name) > maxNameBytes {
+		return Feed{}, fmt.Errorf("its name is longer than %d characters", maxNameBytes)
+	}
+	if name == "" {
+		name = notInAName.ReplaceAllString(f.Name, "-")
+	}
+	f.Name = SourcePrefix + strings.ToLower(name)
+	return f, nil
+}
+
+// locate names a feed after its host alone, since any other part of a URL may be a key.
+func locate(location string, keys Keys) (Feed, error) {
+	if preset, found := presets(keys)[strings.ToLower(location)]; found {
+		if preset.location == "" {
+			return Feed{}, errors.New("urlhaus needs a key; set LINKWARD_URLHAUS_KEY")
+		}
+		preset.Name = strings.ToLower(location)
+		return preset, nil
+	}
+	if location == "" {
+		return Feed{}, errors.New("it has a name but no location")
+	}
+	if !strings.Contains(location, ":/") && !strings.Contains(location, "?") {
+		return Feed{Name: filepath.Base(location), IsFile: true, location: location}, nil
+	}
+	address, err := url.Parse(location)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" {
+		return Feed{}, errors.New("it is not a valid http or https URL")
+	}
+	return Feed{Name: address.Hostname(), location: location}, nil
 }

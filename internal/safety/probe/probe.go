@@ -93,7 +93,7 @@ func (p *Prober) traceOnce(ctx context.Context, request safety.TraceRequest) (tr
 		deadline = time.Now().Add(traceTimeout + requestTimeout)
 	}
 	url := request.URL.String()
-	flight := p.flights.DoChan(fmt.Sprint(request.Fresh, url), func() (any, error) { //nolint:forbidigo,revive // singleflight's signature
+	flight := p.flights.DoChan(fmt.Sprint(request.Fresh, url), func() (any, error) { //nolint:forbidigo // singleflight's signature
 		if trace, cached := p.recent.GetIfPresent(url); cached && !request.Fresh {
 			return trace, nil
 		}

@@ -9,7 +9,7 @@ const htmlSpace = " \t\n\f\r"
 func refreshTarget(value string) string {
 	value = strings.TrimLeft(value, htmlSpace)
 	rest := strings.TrimLeft(value, "0123456789.")
-	if rest == value || rest == "" || !strings.Contains(";,"+htmlSpace, rest[:1]) {
+	if rest == value || rest == "" || !strings.ContainsAny(rest[:1], ";,"+htmlSpace) {
 		return ""
 	}
 	rest = strings.TrimLeft(rest, htmlSpace)

@@ -89,7 +89,7 @@ func (c *code) navigation() string {
 		url.WriteString(rest[0].value())
 		rest = rest[1:]
 	}
-	if len(rest) > 0 && rest[0].kind == punctuation && !strings.Contains(";,)}", rest[0].text) {
+	if len(rest) > 0 && rest[0].kind == punctuation && !strings.ContainsAny(rest[0].text, ";,)}") {
 		return ""
 	}
 	return url.String()

@@ -75,7 +75,7 @@ func TestPartialUpdatesOverruleTheCache(t *testing.T) {
 	google.Unlist("http://7.example/")
 	google.List(good, fakegoogle.Phishing)
 	assert.Equal(t, before+1, mustRefresh(t, check))
-	assert.Len(t, google.Requests(), asked+len(listKinds()), "nothing is downloaded whole")
+	assert.Len(t, google.Requests(), asked+listCount, "nothing is downloaded whole")
 	assert.Len(t, old.changedPrefixes(check.lists.current()[0].entries), 3)
 	assert.Len(t, examine(t, check, familiar(good)), 1)
 	assert.Empty(t, examine(t, check, familiar(bad)))
@@ -87,7 +87,7 @@ func TestAWrongChecksum(t *testing.T) {
 	google.List(bad, fakegoogle.Phishing)
 	google.SpoilChecksums(1)
 	mustRefresh(t, check)
-	requests := google.Requests()[len(listKinds()):]
+	requests := google.Requests()[listCount:]
 	assert.True(t, requests[0].Query.Has("version"))
 	assert.Equal(t, requests[0].Path, requests[1].Path)
 	assert.False(t, requests[1].Query.Has("version"))
@@ -108,7 +108,7 @@ func TestListsAreDownloadedOnce(t *testing.T) {
 	other := NewCheck(check.client, nil, NewLists(check.lists.db))
 	mustRefresh(t, other)
 	assert.Empty(t, examine(t, other, familiar(good)))
-	assert.Len(t, google.Requests(), len(listKinds()))
+	assert.Len(t, google.Requests(), listCount)
 	assert.Len(t, examine(t, other, familiar(bad)), 1)
 }
 
@@ -124,7 +124,7 @@ func TestWithoutListsEverythingIsSearchedFor(t *testing.T) {
 			_, err := refresh(t, check)
 			require.Error(t, err)
 			mustRefresh(t, check)
-			assert.Len(t, google.Requests(), len(listKinds()), "it backs off")
+			assert.Len(t, google.Requests(), listCount, "it backs off")
 			google.Recover()
 			assert.Len(t, examine(t, check, familiar(bad)), 1)
 		})
@@ -136,3 +136,5 @@ func TestBackOff(t *testing.T) {
 	assert.InDelta(t, 90, backOff(2).Minutes(), 30)
 	assert.Equal(t, 24*time.Hour, backOff(1000))
 }
+
+const listCount = int(globalCache) + 1

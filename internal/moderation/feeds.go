@@ -1,0 +1,41 @@
+package moderation
+
+import (
+	"context"
+
+	"linkward/internal/audit"
+	"linkward/internal/identity"
+	"linkward/internal/postgres"
+	"linkward/internal/problem"
+)
+
+// ActionShrinkAccepted records that an admin let a much smaller copy of a feed replace the last.
+const ActionShrinkAccepted audit.Action = "feed.shrink_accepted"
+
+// Feeds returns how reading each feed has gone, and the entries that are held for review.
+func (s *Service) Feeds(ctx context.Context, by identity.Account) ([]postgres.FeedState, error) {
+	if err := by.RequireStaff(); err != nil {
+		return nil, err
+	}
+	return s.db.FeedStates(ctx)
+}
+
+// AcceptShrink lets the copy of a feed that was refused as too small through, at its next reading.
+func (s *Service) AcceptShrink(ctx context.Context, by identity.Account, name string) error {
+	if err := by.RequireAdmin(); err != nil {
+		return err
+	}
+	if err := problem.CheckText("name", name, problem.MaxMessageBytes); err != nil {
+		return err
+	}
+	return s.db.InTx(ctx, func(tx *postgres.Tx) error {
+		accepted, err := tx.AcceptFeedShrink(ctx, name)
+		if err != nil {
+			return err
+		}
+		if !accepted {
+			return problem.New(problem.NotFound, "no_refused_copy", "No feed of this name has a copy that was refused as too small.")
+		}
+		return tx.Audit(ctx, audit.Event{Act: audit.Now(audit.ActorOf(by), name), Action: ActionShrinkAccepted})
+	})
+}

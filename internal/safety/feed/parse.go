@@ -1,0 +1,164 @@
+package feed
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"linkward/internal/evidence"
+	"linkward/internal/textfile"
+	"linkward/internal/urlkey"
+)
+
+const (
+	maxEntries = 5_000_000
+	// maxHeld bounds the held entries that are kept for review.
+	maxHeld = 200
+	// titleLines is how many lines may stand above a header or the first entry.
+	titleLines = 5
+)
+
+// Content is what a feed said.
+type Content struct {
+	Keys     urlkey.Set
+	Category evidence.Category
+	// Held is the first of the entries that were not applied, and HeldCount is how many lines held one.
+	Held      []Held
+	HeldCount int
+	// Skipped counts the lines that are neither an entry, a comment nor blank.
+	Skipped, FirstSkipped int
+
+	// size counts held domains too, so that allowing some does not look like a shrunken feed.
+	size    int
+	version version
+}
+
+// parser gathers the entries of one feed, line by line.
+type parser struct {
+	guard   Guard
+	content Content
+	keys    []urlkey.Key
+	heldFor []urlkey.Key
+	line    int
+	// understood and junk count entries, and the skipped lines that no format explains.
+	understood, junk int
+	table            *table
+	dialect          dialect
+}
+
+func parse(body io.Reader, guard Guard) (Content, error) {
+	p := parser{guard: guard}
+	err := p.read(body)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return Content{}, fmt.Errorf("it is larger than %d MiB unpacked", maxBytes>>20)
+	}
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return Content{}, errors.New("it is cut short")
+	case err != nil:
+		return Content{}, err
+	case p.understood == 0 && p.content.Skipped > 0:
+		return Content{}, fmt.Errorf("no line is a URL or a domain, from line %d on", p.content.FirstSkipped)
+	case p.junk > p.understood:
+		return Content{}, fmt.Errorf("most lines are neither a URL nor a domain, from line %d on", p.content.FirstSkipped)
+	}
+	p.content.Keys = urlkey.NewSet(p.keys)
+	p.content.size = p.content.Keys.Len() + urlkey.NewSet(p.heldFor).Len()
+	p.content.Category = cmp.Or(p.content.Category, evidence.Other)
+	return p.content, nil
+}
+
+func (p *parser) read(body io.Reader) error {
+	text, err := unpack(body)
+	if err != nil {
+		return err
+	}
+	var splitter lineSplitter
+	lines := bufio.NewScanner(textfile.NewReader(text))
+	lines.Buffer(make([]byte, 2*maxLineBytes), 2*maxLineBytes)
+	lines.Split(splitter.split)
+	for lines.Scan() {
+		p.line++
+		if splitter.tooLong {
+			p.reject()
+			continue
+		}
+		line := lines.Text()
+		if splitter.unended && p.table != nil && p.table.isCutShort(line) {
+			return cmp.Or(lines.Err(), io.ErrUnexpectedEOF)
+		}
+		if p.take(line); p.understood > maxEntries {
+			return fmt.Errorf("it has more than %d entries", maxEntries)
+		}
+		if p.junk > maxEntries {
+			break // it can no longer be mostly entries
+		}
+	}
+	return lines.Err()
+}
+
+func (p *parser) take(line string) {
+	// Files that were joined have byte-order marks in the middle.
+	if line = strings.TrimPrefix(line, "\ufeff"); strings.TrimLeft(line, " \t,;\"\u00a0") == "" {
+		return
+	}
+	if p.table == nil && p.understood+p.junk <= titleLines {
+		if header, found := readHeader(line); found {
+			// What stood above it was a title, even if it looked like a domain.
+			*p = parser{guard: p.guard, line: p.line, table: &header, content: Content{Category: header.category}}
+			return
+		}
+	}
+	switch {
+	case strings.HasPrefix(strings.TrimLeft(line, " \t\""), "#"):
+	case p.table != nil:
+		p.add(p.table.entry(line))
+	default:
+		p.takeText(strings.TrimSpace(line))
+	}
+}
+
+func (p *parser) add(text string) {
+	entry, err := urlkey.ParseEntry(text)
+	if err != nil {
+		p.reject()
+		return
+	}
+	p.admit(entry, text)
+}
+
+// admit applies an entry, unless it is a mere word or the guard holds it.
+func (p *parser) admit(entry urlkey.Entry, text string) {
+	if isWord(entry.Host) {
+		p.reject()
+		return
+	}
+	p.understood++
+	reason := p.guard.objection(entry, text)
+	if reason == "" {
+		p.keys = append(p.keys, entry.Key)
+		return
+	}
+	p.content.HeldCount++
+	if strings.Contains(entry.Host, ".") { // an error page of one word may spell a top-level domain
+		p.heldFor = append(p.heldFor, entry.Key)
+	}
+	p.content.hold(Held{Entry: strings.Clone(entry.Text), Reason: reason, Line: p.line})
+}
+
+// skip counts a line that is valid in its format, but says nothing that can be applied.
+func (p *parser) skip() {
+	p.content.Skipped++
+	p.content.FirstSkipped = cmp.Or(p.content.FirstSkipped, p.line)
+}
+
+// reject counts a line that makes no sense, unless as a title.
+func (p *parser) reject() {
+	if p.skip(); p.understood > 0 || p.content.Skipped > titleLines {
+		p.junk++
+	}
+}
