@@ -12,6 +12,7 @@ func (a *App) upkeep() []workers.Job {
 	return []workers.Job{
 		workers.ExpireLinks(db),
 		a.pruneIdempotencyKeys(),
+		a.pruneOrigins(),
 		{Name: "prune-change-log", Every: 5 * time.Minute, Run: db.PruneChanges},
 	}
 }

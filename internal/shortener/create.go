@@ -60,7 +60,7 @@ func (s *Service) create(ctx context.Context, tx *postgres.Tx, by Caller, reques
 	if len(refused) > 0 {
 		return nil, aliasTaken()
 	}
-	return draft, nil
+	return draft, recordOrigin(ctx, tx, by, draft)
 }
 
 // insert stores drafts, drawing codes for those without an alias until each has a free one.

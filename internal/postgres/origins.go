@@ -1,0 +1,19 @@
+package postgres
+
+import (
+	"context"
+	"net/netip"
+	"time"
+)
+
+// RecordOrigin notes the network from which new links were created.
+func (tx *Tx) RecordOrigin(ctx context.Context, network netip.Prefix, linkIDs ...int64) error {
+	_, err := tx.conn.Exec(ctx, `INSERT INTO link_origins (link_id, network) SELECT unnest($1::bigint[]), $2`, linkIDs, network)
+	return wrap("record a link's origin", err)
+}
+
+// PruneOrigins forgets where links older than the retention came from.
+func (db *DB) PruneOrigins(ctx context.Context, retention time.Duration) error {
+	_, err := db.conn.Exec(ctx, `DELETE FROM link_origins WHERE at < now() - $1::interval`, retention)
+	return wrap("prune links' origins", err)
+}
