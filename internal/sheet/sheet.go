@@ -1,0 +1,27 @@
+// Package sheet keeps users' text from running in a spreadsheet.
+package sheet
+
+import (
+	"strings"
+	"unicode"
+)
+
+// formulaSigns include the full-width forms, which East Asian editions of Excel accept.
+const formulaSigns = "=+-@＝＋－＠"
+
+// Text returns a CSV cell that no spreadsheet takes for a formula. It puts an apostrophe before a
+// formula's sign at the start, and wherever a cell would start for a spreadsheet that splits rows
+// at semicolons or tabs and so overlooks the quotes.
+func Text(cell string) string {
+	var safe strings.Builder
+	atStart := true
+	for _, r := range cell {
+		if atStart && strings.ContainsRune(formulaSigns, r) {
+			safe.WriteByte('\'')
+		}
+		safe.WriteRune(r)
+		skipped := r == '"' || unicode.IsSpace(r) || !unicode.IsGraphic(r)
+		atStart = strings.ContainsRune(";\t\r\n", r) || atStart && skipped
+	}
+	return safe.String()
+}
