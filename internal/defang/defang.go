@@ -11,7 +11,7 @@ var (
 	dots = strings.NewReplacer("[.]", "[.]", ".", "[.]", "。", "[.]", "．", "[.]", "｡", "[.]")
 	// A host with no dot, such as a number, is a link all the same behind a scheme.
 	webScheme   = regexp.MustCompile(`(?i)htt(ps?:)`)
-	otherScheme = regexp.MustCompile(`(?i)[a-z0-9]*://`)
+	otherScheme = regexp.MustCompile(`(?i)[a-z0-9]+://`)
 	// A name ends in a label of two letters or more, which leaves "e.g." and "1.5" alone.
 	name = regexp.MustCompile(`(?:[\pL\pM\pN\pS\p{Cf}_%-]+[.。．｡])+[\pL%\p{Cf}][\pL\pM\pN%\p{Cf}-]+|\d+(?:\.\d+){3}`)
 )
