@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gin-gonic/gin"
 
@@ -18,7 +17,7 @@ func (r *Redirector) Handler(router *gin.Engine) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		path := strings.TrimPrefix(req.URL.Path, "/")
 		isRead := req.Method == http.MethodGet || req.Method == http.MethodHead
-		code, isCode := codeIn(path)
+		code, isCode := link.CodeIn(path)
 		switch {
 		case own.cover(req.Method, path):
 			router.ServeHTTP(w, req)
@@ -32,23 +31,6 @@ func (r *Redirector) Handler(router *gin.Engine) http.Handler {
 			router.ServeHTTP(w, req)
 		}
 	})
-}
-
-// codeIn returns the code in a path, without what a sentence may have left stuck to its end.
-func codeIn(path string) (code string, ok bool) {
-	if link.IsCode(path) {
-		return path, true
-	}
-	code = strings.TrimRightFunc(path, isTrailing)
-	return code, link.IsCode(code)
-}
-
-func isTrailing(r rune) bool {
-	if r == '-' || r == '_' {
-		return false
-	}
-	// Cf holds the invisible marks that right-to-left text puts round a link.
-	return unicode.In(r, unicode.Punct, unicode.White_Space, unicode.Cf) || strings.ContainsRune("<>`|~", r)
 }
 
 // ownRoutes holds, by first segment, the paths that belong to the router.
