@@ -99,7 +99,7 @@ func seedListing(ctx context.Context, r *rig, chosen settings) (doomed []seeded,
 	}
 	_, err = r.sql.Exec(ctx, `
 		INSERT INTO click_counts (link_id, clicks)
-		SELECT id, cardinality($1::bigint[]) + 1 - rank FROM unnest($1) WITH ORDINALITY listed(id, rank)`, ids)
+		SELECT id, cardinality($1::bigint[]) + 1 - rank FROM unnest($1::bigint[]) WITH ORDINALITY listed(id, rank)`, ids)
 	return doomed, err
 }
 
