@@ -49,6 +49,7 @@ func Mount(engine *gin.Engine, options Options) {
 	s.addLinkRoutes()
 	s.addModerationRoutes()
 	s.addFeedRoutes()
+	s.addLockdownRoutes()
 	s.addAccountRoutes()
 	s.addKeyRoutes()
 

@@ -14,7 +14,7 @@ import (
 // DecisionBody is the body of a moderator's decision. It is exported because it is embedded.
 type DecisionBody struct {
 	Reason   string `json:"reason" doc:"Up to 4 KiB. The reason for a restriction is shown to the link's owner, and that for a warning to visitors too."`
-	Revision int32  `json:"revision,omitempty" minimum:"1" maximum:"2147483647" doc:"The revision that you reviewed. If the link has another by now, warn and restore answer 409."`
+	Revision int32  `json:"revision,omitempty" minimum:"1" maximum:"2147483647" doc:"The revision that you reviewed. If the link has another by now, the answer is 409."`
 }
 
 type restoreInput struct {

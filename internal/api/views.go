@@ -53,7 +53,7 @@ func (s *server) viewOf(l *link.Link) LinkView {
 			Category: notice.Category, Reason: notice.Reason, Rechecking: notice.Rechecking, Advisory: notice.Attribution,
 			DecidedBy: "person", DecidedAt: worst.CreatedAt.UTC(),
 		}
-		if worst.Source == link.FromScanner {
+		if worst.Source == link.FromScanner || worst.Source == link.FromLockdown {
 			view.Restriction.DecidedBy = "machine"
 		}
 	}

@@ -35,6 +35,7 @@ type pipeline struct {
 func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {
 	steps := []func(context.Context) error{
 		p.addLists,
+		p.addBlocks,
 	}
 	if !p.offline {
 		steps = append(steps, p.networkSteps()...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"linkward/internal/safety/blocks"
 	"linkward/internal/safety/feed"
 	"linkward/internal/safety/lists"
 	"linkward/workers"
@@ -72,4 +73,13 @@ func (p *pipeline) shareLists(ctx context.Context, names []string, feeds []feed.
 		}
 	}
 	return p.library, nil
+}
+
+// addBlocks adds what staff have condemned, which only the database knows.
+func (p *pipeline) addBlocks(context.Context) error {
+	if p.db != nil {
+		check := blocks.NewCheck(p.db)
+		p.checks, p.lists = append(p.checks, check), append(p.lists, check)
+	}
+	return nil
 }

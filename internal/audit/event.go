@@ -59,6 +59,7 @@ type Event struct {
 	// AccountID is the account that was acted on, or the link's owner.
 	AccountID  int64  `json:"account_id,omitempty"`
 	LinkID     int64  `json:"link_id,omitempty"`
+	TakedownID int64  `json:"takedown_id,omitempty"`
 	Revision   int32  `json:"revision,omitempty"`
 	FromStatus string `json:"from_status,omitempty"`
 	ToStatus   string `json:"to_status,omitempty"`

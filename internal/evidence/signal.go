@@ -12,6 +12,8 @@ const (
 	Listed = "listed"
 	// Allowed means that the operator's allow list names the URL.
 	Allowed = "allowed"
+	// TakenDown means that a takedown covers the URL. That is a person's decision, and needs no rule.
+	TakenDown = "taken_down"
 )
 
 // Signals that the probe gives.
@@ -32,6 +34,8 @@ const (
 const (
 	SourceProbe        = "probe"
 	SourceSafeBrowsing = "safebrowsing"
+	SourceModeration   = "moderation"
+	SourceTakedown     = "takedown"
 	SourceWebRisk      = "webrisk"
 )
 

@@ -2,6 +2,7 @@ package link
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"linkward/internal/audit"
@@ -23,6 +24,10 @@ type Judgement struct {
 	Withdrawn []int64
 	// Confirmed holds, by restriction id, the evidence that its sources still stand by.
 	Confirmed map[int64][]evidence.Signal
+	// Precedents are restrictions on the owner's other links to this destination.
+	Precedents []Restriction
+	// Lockdown is set when the owner's new, edited and warned links are to wait for a person.
+	Lockdown bool
 	// Overdue is set when the link has waited long enough for checks that fail.
 	Overdue bool
 }
@@ -34,6 +39,12 @@ func (l *Link) Judge(at time.Time, judgement Judgement) {
 	l.Revision.Findings, l.Unsaved.Revision = judgement.Findings, true
 	l.Revision.Findings.Verdict = judgement.Verdict
 	l.Revision.Findings.Verdict.Evidence = nil
+
+	act := audit.Act{Actor: audit.Actor{Kind: audit.ByScanner}, At: at}
+	l.obeyTakedowns(act, judgement.Findings.Signals)
+	if !wasJudged {
+		l.inherit(act, judgement.Precedents)
+	}
 
 	lifted := l.lift(at, func(r Restriction) bool {
 		withdrawn := slices.Contains(judgement.Withdrawn, r.ID)
@@ -56,6 +67,11 @@ func (l *Link) Judge(at time.Time, judgement Judgement) {
 	}
 	l.Revision.Judged = wasJudged || complete || judgement.Overdue
 
+	// Within the same event, so that the record never shows the link as let through.
+	if judgement.Lockdown && (!wasJudged || added) && l.StatusAt(at) != Disabled && l.hold(act) {
+		added = true
+		verdict.Reason = strings.TrimSpace(verdict.Reason + " It is held for review during a lockdown.")
+	}
 	if added || len(lifted) > 0 || l.Revision.Judged != wasJudged {
 		l.record(judgedEvent(at, verdict, judgement.Findings.Checks, lifted))
 	}

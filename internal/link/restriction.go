@@ -15,6 +15,8 @@ type Source string
 const (
 	FromScanner   Source = "scanner"
 	FromModerator Source = "moderator"
+	FromTakedown  Source = "takedown"
+	FromLockdown  Source = "lockdown"
 )
 
 // Restriction is one reason why a link is warned of or disabled. Several may overlap, and each is
@@ -24,6 +26,9 @@ type Restriction struct {
 	ID     int64  `json:"id,omitempty"`
 	Source Source `json:"source"`
 	evidence.Verdict
+	TakedownID int64 `json:"takedown_id,omitempty"`
+	// Inherited marks a copy of another link's restriction, until it is stored.
+	Inherited bool      `json:"-"`
 	Revision  int32     `json:"revision"`
 	ActorID   int64     `json:"actor_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
@@ -39,6 +44,18 @@ func (l *Link) WorstRestriction() (worst Restriction, found bool) {
 		}
 	}
 	return worst, found
+}
+
+// IsPrecedent reports whether the restriction passes to the owner's later links to the same destination.
+// A moderator's disable need not, since it blocks the URL for everyone.
+func (r Restriction) IsPrecedent() bool {
+	blocksURL := r.Source == FromModerator && r.Severity == evidence.Harmful
+	return !r.Inherited && !blocksURL && r.Source != FromLockdown && r.Rule != RuleUnchecked
+}
+
+// IsDisabledByPerson reports whether a moderator's disable or a takedown stands.
+func (l *Link) IsDisabledByPerson() bool {
+	return slices.ContainsFunc(l.Restrictions, func(r Restriction) bool { return r.Source != FromScanner && r.Severity == evidence.Harmful })
 }
 
 // Disable is a moderator's decision that the link is harmful.
@@ -74,7 +91,7 @@ func (l *Link) Reopen(act audit.Act) {
 }
 
 func (l *Link) decide(act audit.Act, action audit.Action, severity evidence.Severity, category evidence.Category) {
-	l.lift(act.At, func(r Restriction) bool { return r.Source == FromModerator })
+	l.lift(act.At, func(r Restriction) bool { return r.Source == FromModerator || isHold(r) })
 	l.restrict(Restriction{
 		Source:    FromModerator,
 		Verdict:   evidence.Verdict{Severity: severity, Category: category, Reason: act.Reason},

@@ -32,7 +32,7 @@ func (l *Link) StatusAt(now time.Time) Status {
 		return Expired
 	case restricted && worst.Severity == evidence.Harmful:
 		return Disabled
-	case !l.Revision.Judged:
+	case !l.Revision.Judged || l.IsHeld():
 		// Before Warned, because a warning page offers a way on to the destination.
 		return Pending
 	case restricted:

@@ -4,16 +4,22 @@ import "linkward/internal/audit"
 
 // The actions that the audit log records of a link.
 const (
-	ActionCreated    audit.Action = "link.created"
-	ActionEdited     audit.Action = "link.edited"
-	ActionRetargeted audit.Action = "link.destination_changed"
-	ActionExpired    audit.Action = "link.expired"
-	ActionDeleted    audit.Action = "link.deleted"
-	ActionJudged     audit.Action = "link.judged"
-	ActionDisabled   audit.Action = "link.disabled"
-	ActionWarned     audit.Action = "link.warned"
-	ActionRestored   audit.Action = "link.restored"
-	ActionRescan     audit.Action = "link.rescan_requested"
+	ActionCreated        audit.Action = "link.created"
+	ActionEdited         audit.Action = "link.edited"
+	ActionRetargeted     audit.Action = "link.destination_changed"
+	ActionExpired        audit.Action = "link.expired"
+	ActionDeleted        audit.Action = "link.deleted"
+	ActionJudged         audit.Action = "link.judged"
+	ActionDisabled       audit.Action = "link.disabled"
+	ActionWarned         audit.Action = "link.warned"
+	ActionRestored       audit.Action = "link.restored"
+	ActionTakenDown      audit.Action = "link.taken_down"
+	ActionTakedownUndone audit.Action = "link.takedown_undone"
+	ActionInherited      audit.Action = "link.restriction_inherited"
+	ActionHeld           audit.Action = "link.held"
+	ActionReleased       audit.Action = "link.released"
+	ActionDismissed      audit.Action = "link.dismissed"
+	ActionRescan         audit.Action = "link.rescan_requested"
 )
 
 // Lane is a queue of scans. Each has workers of its own, so a backlog in one delays no other.

@@ -10,6 +10,7 @@ import (
 	"linkward/internal/evidence"
 	"linkward/internal/identity"
 	"linkward/internal/link"
+	"linkward/internal/postgres"
 	"linkward/internal/problem"
 )
 
@@ -23,68 +24,94 @@ type Decision struct {
 	Revision int32
 }
 
-// Disable stops a link. It holds whatever the destination has become, so it ignores the revision:
-// an owner cannot fend it off by editing.
+// Disable stops a link, and blocks its destination for every account.
 func (s *Service) Disable(ctx context.Context, by identity.Account, target Target, decision Decision, category evidence.Category) (*link.Link, error) {
-	return s.change(ctx, by, target, decision.Reason, func(l *link.Link, act audit.Act) error {
-		if err := cmp.Or(decision.checkReason(), category.Check()); err != nil {
-			return err
-		}
+	return s.decide(ctx, by, target, decision, category.Check(), func(tx *postgres.Tx, l *link.Link, act audit.Act) error {
 		l.Disable(act, category)
-		return nil
+		return tx.BlockURL(ctx, l, category)
 	})
 }
 
 // Warn puts a warning before a link, in place of every restriction that stood.
 func (s *Service) Warn(ctx context.Context, by identity.Account, target Target, decision Decision, category evidence.Category) (*link.Link, error) {
-	return s.change(ctx, by, target, decision.Reason, func(l *link.Link, act audit.Act) error {
-		if err := cmp.Or(decision.checkReason(), category.Check(), decision.checkRevision(l)); err != nil {
-			return err
-		}
+	return s.decide(ctx, by, target, decision, category.Check(), func(tx *postgres.Tx, l *link.Link, act audit.Act) error {
 		if decision.Revision == 0 && l.EditedIntoDoubt() {
 			return revisionChanged(fmt.Sprintf("The destination has changed since the link was restricted. Review it, and send revision %d.", l.Revision.Number))
 		}
 		l.Warn(act, category)
-		return nil
+		return tx.LiftLinkBlocks(ctx, l.ID)
 	})
 }
 
-// Restore lifts every restriction, and counts as a clean verdict for the current destination.
+// Restore lifts every restriction and the link's block, and counts as a clean verdict for the current destination.
 func (s *Service) Restore(ctx context.Context, by identity.Account, target Target, decision Decision) (*link.Link, error) {
-	return s.change(ctx, by, target, decision.Reason, func(l *link.Link, act audit.Act) error {
-		if err := cmp.Or(decision.checkReason(), decision.checkRevision(l)); err != nil {
-			return err
-		}
-		if decision.Revision == 0 && l.EditedIntoDoubt() {
+	return s.decide(ctx, by, target, decision, nil, restoring(ctx, decision.Revision))
+}
+
+// RestoreIn is Restore inside the caller's transaction, which must not have locked anything yet.
+func RestoreIn(ctx context.Context, tx *postgres.Tx, linkID int64, act audit.Act, revision int32) (*link.Link, error) {
+	return decideIn(ctx, tx, linkID, act, revision, restoring(ctx, revision))
+}
+
+// ruling is what a decision does to a locked link.
+type ruling func(*postgres.Tx, *link.Link, audit.Act) error
+
+func restoring(ctx context.Context, revision int32) ruling {
+	return func(tx *postgres.Tx, l *link.Link, act audit.Act) error {
+		if revision == 0 && l.EditedIntoDoubt() {
 			l.Reopen(act)
 		} else {
 			l.Restore(act)
 		}
-		return nil
+		return tx.LiftLinkBlocks(ctx, l.ID)
+	}
+}
+
+// decide reports mistake, if there is one, only to a caller who may see the link.
+func (s *Service) decide(ctx context.Context, by identity.Account, target Target, decision Decision, mistake error, apply ruling) (*link.Link, error) {
+	l, err := s.find(ctx, by, target)
+	if err := cmp.Or(err, problem.RequireText("reason", decision.Reason, problem.MaxMessageBytes), mistake); err != nil {
+		return nil, err
+	}
+	err = s.db.InTx(ctx, func(tx *postgres.Tx) error {
+		l, err = decideIn(ctx, tx, l.ID, audit.Now(audit.ActorOf(by), strings.TrimSpace(decision.Reason)), decision.Revision, apply)
+		return err
 	})
+	return l, err
+}
+
+func decideIn(ctx context.Context, tx *postgres.Tx, linkID int64, act audit.Act, revision int32, apply ruling) (*link.Link, error) {
+	if err := tx.LockBlocks(ctx); err != nil {
+		return nil, err
+	}
+	l, err := tx.LockLink(ctx, linkID)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckRevision(l, revision); err != nil {
+		return nil, err
+	}
+	// Otherwise the record would put an expiry down to the moderator.
+	l.NoticeExpiry(act.At)
+	if err := apply(tx, l, act); err != nil {
+		return nil, err
+	}
+	return l, tx.SaveLinks(ctx, l)
 }
 
 // Rescan has a link scanned again, ahead of the routine schedule.
 func (s *Service) Rescan(ctx context.Context, by identity.Account, target Target) (*link.Link, error) {
-	return s.change(ctx, by, target, "", func(l *link.Link, act audit.Act) error {
-		if status := l.StatusAt(act.At); status.IsOver() {
-			return problem.New(problem.Conflict, "link_over", fmt.Sprintf("This link is %s, so it is no longer scanned.", status))
-		}
-		l.RequestScan(act)
-		return nil
-	})
-}
-
-func (s *Service) change(ctx context.Context, by identity.Account, target Target, reason string, apply func(*link.Link, audit.Act) error) (*link.Link, error) {
 	found, err := s.find(ctx, by, target)
 	if err != nil {
 		return nil, err
 	}
 	changed, err := s.db.ChangeLinks(ctx, []int64{found.ID}, func(l *link.Link) error {
-		act := audit.Now(audit.ActorOf(by), strings.TrimSpace(reason))
-		// Otherwise the record would put an expiry down to the moderator.
-		l.NoticeExpiry(act.At)
-		return apply(l, act)
+		act := audit.Now(audit.ActorOf(by), "")
+		if status := l.StatusAt(act.At); status.IsOver() {
+			return problem.New(problem.Conflict, "link_over", fmt.Sprintf("This link is %s, so it is no longer scanned.", status))
+		}
+		l.RequestScan(act)
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -92,16 +119,13 @@ func (s *Service) change(ctx context.Context, by identity.Account, target Target
 	return changed[0], nil
 }
 
-func (d Decision) checkReason() error {
-	return problem.RequireText("reason", d.Reason, problem.MaxMessageBytes)
-}
-
-// checkRevision keeps an owner from swapping the destination between its review and the decision.
-func (d Decision) checkRevision(l *link.Link) error {
-	if d.Revision == 0 || d.Revision == l.Revision.Number {
+// CheckRevision keeps an owner from swapping the destination between its review and the decision.
+// Zero stands for whichever revision is current.
+func CheckRevision(l *link.Link, reviewed int32) error {
+	if reviewed == 0 || reviewed == l.Revision.Number {
 		return nil
 	}
-	return revisionChanged(fmt.Sprintf("The link is at revision %d, not %d. Review its current destination.", l.Revision.Number, d.Revision))
+	return revisionChanged(fmt.Sprintf("The link is at revision %d, not %d. Review its current destination.", l.Revision.Number, reviewed))
 }
 
 func revisionChanged(detail string) error {

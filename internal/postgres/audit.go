@@ -9,9 +9,9 @@ import (
 )
 
 const insertAuditEvents = `
-	INSERT INTO audit_events (at, actor_kind, actor_id, action, account_id, link_id, revision, from_status, to_status,
+	INSERT INTO audit_events (at, actor_kind, actor_id, action, account_id, link_id, takedown_id, revision, from_status, to_status,
 	                          reason, category, rule, policy_hash, checks, evidence, changes)
-	SELECT at, actor_kind, actor_id, action, account_id, link_id, revision, from_status, to_status,
+	SELECT at, actor_kind, actor_id, action, account_id, link_id, takedown_id, revision, from_status, to_status,
 	       reason, category, rule, policy_hash, checks, evidence, changes
 	FROM json_populate_recordset(NULL::audit_events, $1)`
 

@@ -65,8 +65,18 @@ func URLHash(url string) int64 {
 }
 
 type restrictionRow struct {
-	LinkID int64 `json:"link_id"`
+	LinkID  int64 `json:"link_id"`
+	OwnerID int64 `json:"owner_id,omitempty"`
+	URLHash int64 `json:"url_hash"`
 	link.Restriction
+}
+
+func restrictionRowOf(l *link.Link, restriction link.Restriction) restrictionRow {
+	row := restrictionRow{LinkID: l.ID, URLHash: URLHash(l.Revision.URL), Restriction: restriction}
+	if restriction.IsPrecedent() {
+		row.OwnerID = l.OwnerID
+	}
+	return row
 }
 
 type scanRow struct {

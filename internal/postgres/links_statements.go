@@ -16,8 +16,10 @@ const (
 		SET judged = excluded.judged, prefixes = excluded.prefixes, findings = excluded.findings, cleared = excluded.cleared`
 
 	insertRestrictions = `
-		INSERT INTO restrictions (link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at)
-		SELECT link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at
+		INSERT INTO restrictions (link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at,
+		                          takedown_id, owner_id, url_hash)
+		SELECT link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at,
+		       takedown_id, owner_id, url_hash
 		FROM json_populate_recordset(NULL::restrictions, $1)`
 
 	updateRestrictions = `

@@ -83,6 +83,7 @@ type linkWrites struct {
 	changes             []changeRow
 	scans               []scanRow
 	over                []int64
+	cases               caseWrites
 }
 
 // add takes over the link's unsaved changes.
@@ -90,12 +91,13 @@ func (w *linkWrites) add(l *link.Link) {
 	unsaved := l.Unsaved
 	l.Unsaved = link.Unsaved{}
 
+	w.cases.add(l, unsaved)
 	if unsaved.Revision {
 		w.revisions = append(w.revisions, revisionRowOf(l))
 	}
 	for _, restriction := range unsaved.Restrictions {
 		if restriction.ID == 0 {
-			w.newRestrictions = append(w.newRestrictions, restrictionRow{l.ID, restriction})
+			w.newRestrictions = append(w.newRestrictions, restrictionRowOf(l, restriction))
 		} else {
 			w.changedRestrictions = append(w.changedRestrictions, restriction)
 			w.restrictionIDs = append(w.restrictionIDs, restriction.ID)
@@ -129,6 +131,7 @@ func (tx *Tx) write(ctx context.Context, w *linkWrites) error {
 	queueRows(&batch, insertAuditEvents, w.events)
 	queueRows(&batch, requestScans, w.scans)
 	queueRows(&batch, `DELETE FROM scans WHERE link_id = ANY($1)`, w.over)
+	w.cases.queue(&batch)
 	queueRows(&batch, insertChanges, w.changes)
 
 	for _, change := range w.changes {

@@ -14,36 +14,56 @@ func (s *scan) judgement(rules *policy.Policy, l *link.Link, now time.Time) link
 	decide := func(url string, signals []evidence.Signal) evidence.Verdict {
 		return rules.Decide(policy.Facts{Signals: signals, Owner: s.owner, Link: l, URL: url, Now: now})
 	}
+	signals := s.findings.Signals
+	if l.IsDisabledByPerson() {
+		// The block that its own disabling set must not pass for a machine's second opinion.
+		signals = slices.DeleteFunc(slices.Clone(signals), func(s evidence.Signal) bool { return s.Source == evidence.SourceModeration })
+	}
 	judgement := link.Judgement{
 		Findings:  s.findings,
-		Verdict:   decide(l.Revision.URL, s.findings.Signals),
+		Verdict:   decide(l.Revision.URL, signals),
 		Confirmed: map[int64][]evidence.Signal{},
 		Overdue:   s.owner.IsTrusted() && now.Sub(l.Revision.CreatedAt) >= rules.Schedule.UncheckedDeadline,
 	}
 	for _, restriction := range l.Restrictions {
-		if restriction.Source != link.FromScanner || restriction.Rule == link.RuleUnchecked {
-			continue
+		if remaining, stands := s.reconsider(restriction, rules.Hash, decide); stands {
+			judgement.Confirmed[restriction.ID] = remaining
+		} else {
+			judgement.Withdrawn = append(judgement.Withdrawn, restriction.ID)
 		}
-		remaining := s.remainingEvidence(restriction)
-		// No check can withdraw the policy's own signal, so the rule is asked again: about the
-		// destination that it condemned, or an edit would shed the restriction.
-		url, restsOnRule := l.Revision.URL, false
-		if own := slices.IndexFunc(remaining, func(s evidence.Signal) bool { return s.Source == policy.SourcePolicy }); own >= 0 {
-			url, restsOnRule = remaining[own].URL, true
+	}
+	for _, precedent := range s.precedents {
+		remaining, stands := s.reconsider(precedent, rules.Hash, decide)
+		// What the scan has found by itself needs no precedent.
+		if precedent.Evidence = remaining; stands && (precedent.Source != link.FromScanner || precedent.Rule != judgement.Verdict.Rule) {
+			judgement.Precedents = append(judgement.Precedents, precedent)
 		}
-		if len(remaining) < len(restriction.Evidence) || restriction.PolicyHash != rules.Hash || restsOnRule {
-			verdict := decide(url, s.withNewSignals(remaining, restriction))
-			if restriction.Severity.Exceeds(verdict.Severity) {
-				judgement.Withdrawn = append(judgement.Withdrawn, restriction.ID)
-				continue
-			}
-			if len(remaining) == 0 {
-				remaining = verdict.Evidence
-			}
-		}
-		judgement.Confirmed[restriction.ID] = remaining
 	}
 	return judgement
+}
+
+// reconsider returns the evidence that remains for a restriction, and whether that is enough.
+// Only the scanner's own restrictions can fall here.
+func (s *scan) reconsider(
+	restriction link.Restriction, policyHash string, decide func(url string, signals []evidence.Signal) evidence.Verdict,
+) (remaining []evidence.Signal, stands bool) {
+	if restriction.Source != link.FromScanner || restriction.Rule == link.RuleUnchecked {
+		return restriction.Evidence, true
+	}
+	remaining = s.remainingEvidence(restriction)
+	// No check can withdraw the policy's own signal, so the rule is asked again: about the
+	// destination that it condemned, or an edit would shed the restriction.
+	url := s.link.Revision.URL
+	if own := slices.IndexFunc(remaining, func(s evidence.Signal) bool { return s.Source == policy.SourcePolicy }); own >= 0 {
+		url = remaining[own].URL
+	} else if len(remaining) == len(restriction.Evidence) && restriction.PolicyHash == policyHash {
+		return remaining, true
+	}
+	verdict := decide(url, s.withNewSignals(remaining, restriction))
+	if len(remaining) == 0 {
+		remaining = verdict.Evidence
+	}
+	return remaining, !restriction.Severity.Exceeds(verdict.Severity)
 }
 
 // remainingEvidence returns what still speaks for a restriction. A signal goes only when its own

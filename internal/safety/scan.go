@@ -16,6 +16,8 @@ type scan struct {
 	// link is as it was when the scan began.
 	link  *link.Link
 	owner identity.Account
+	// precedents are restrictions on the owner's other links to this destination.
+	precedents []link.Restriction
 
 	// chain is the hops and what the probe saw; findings adds the other checks.
 	chain, findings evidence.Findings
@@ -48,7 +50,10 @@ func (s *scan) check(ctx context.Context, scanner *Scanner) {
 
 	var accused evidence.Findings
 	allRepeated := true
-	for _, restriction := range s.link.Restrictions {
+	for _, restriction := range slices.Concat(s.link.Restrictions, s.precedents) {
+		if restriction.Source != link.FromScanner {
+			continue
+		}
 		for _, signal := range restriction.Evidence {
 			accused.Hops = withHops(accused.Hops, []evidence.Hop{{URL: signal.URL}})
 			_, repeated := repeatOf(signal, s.findings)

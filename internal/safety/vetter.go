@@ -93,11 +93,15 @@ func (v *Vetter) claim(ctx context.Context, lane link.Lane, limit int) ([]*scan,
 	if err != nil {
 		return nil, err
 	}
+	precedents, err := v.db.Precedents(ctx, links)
+	if err != nil {
+		return nil, err
+	}
 	var scans []*scan
 	for _, l := range links {
 		// An edit since the claim has made a scan of its own due.
 		if claim := byLink[l.ID]; claim.Revision == l.Revision.Number {
-			scans = append(scans, &scan{claim: claim, link: l, owner: owners[l.OwnerID]})
+			scans = append(scans, &scan{claim: claim, link: l, owner: owners[l.OwnerID], precedents: precedents[l.ID]})
 		}
 	}
 	return scans, nil
@@ -141,6 +145,10 @@ func (v *Vetter) store(ctx context.Context, tx *postgres.Tx, scans []*scan, gene
 	if err != nil {
 		return err
 	}
+	lockdownSince, err := tx.LockdownSince(ctx)
+	if err != nil {
+		return err
+	}
 	rules, now := v.policies.Current(), time.Now().UTC()
 	var next []postgres.NextScan
 	for _, l := range links {
@@ -149,7 +157,9 @@ func (v *Vetter) store(ctx context.Context, tx *postgres.Tx, scans []*scan, gene
 			continue // a verdict applies only to the revision that it examined
 		}
 		l.NoticeExpiry(now)
-		l.Judge(now, s.judgement(rules, l, now))
+		judgement := s.judgement(rules, l, now)
+		judgement.Lockdown = !lockdownSince.IsZero() && !s.owner.IsTrusted()
+		l.Judge(now, judgement)
 		next = append(next, s.next(rules.Schedule, l, now))
 	}
 	if err := tx.FinishScans(ctx, next); err != nil {

@@ -1,0 +1,87 @@
+package moderation
+
+import (
+	"context"
+	"time"
+
+	"linkward/internal/audit"
+	"linkward/internal/identity"
+	"linkward/internal/link"
+	"linkward/internal/postgres"
+	"linkward/internal/problem"
+)
+
+// The actions that the audit log records of a lockdown.
+const (
+	ActionLockdownBegan audit.Action = "lockdown.began"
+	ActionLockdownEnded audit.Action = "lockdown.ended"
+)
+
+// Lockdown is a position of the switch.
+type Lockdown struct {
+	On     bool
+	Reason string
+	// ReleaseHeld, when a lockdown ends, lets through the links that nobody has looked at yet.
+	ReleaseHeld bool
+}
+
+// LockdownSince returns when the lockdown began, or the zero time if there is none.
+func (s *Service) LockdownSince(ctx context.Context, by identity.Account) (time.Time, error) {
+	if err := by.RequireAdmin(); err != nil {
+		return time.Time{}, err
+	}
+	return s.db.LockdownSince(ctx)
+}
+
+// SetLockdown throws the switch. If the call is cut short, making it again finishes its work.
+func (s *Service) SetLockdown(ctx context.Context, by identity.Account, lockdown Lockdown) error {
+	if err := by.RequireAdmin(); err != nil {
+		return err
+	}
+	if err := problem.RequireText("reason", lockdown.Reason, problem.MaxMessageBytes); err != nil {
+		return err
+	}
+	if lockdown.On && lockdown.ReleaseHeld {
+		return problem.InField("release_held", "invalid_field", "release_held goes only with ending a lockdown.")
+	}
+	act, action := audit.Now(audit.ActorOf(by), lockdown.Reason), ActionLockdownEnded
+	if lockdown.On {
+		action = ActionLockdownBegan
+	}
+	err := s.db.InTx(ctx, func(tx *postgres.Tx) error {
+		if err := tx.LockBlocks(ctx); err != nil {
+			return err
+		}
+		if changed, err := tx.SetLockdown(ctx, lockdown.On); !changed {
+			return err
+		}
+		return tx.Audit(ctx, audit.Event{Act: act, Action: action})
+	})
+	switch {
+	case err == nil && lockdown.On:
+		return s.changeAll(ctx, s.db.WarnedUnseen, func(l *link.Link) { l.Hold(act) })
+	case err == nil && lockdown.ReleaseHeld:
+		return s.changeAll(ctx, s.db.HeldLinks, func(l *link.Link) { l.Release(act) })
+	default:
+		return err
+	}
+}
+
+// changeAll applies a change until find has no links left that need it.
+func (s *Service) changeAll(ctx context.Context, find func(context.Context, int) ([]int64, error), change func(*link.Link)) error {
+	const batch = 1000
+	for {
+		ids, err := find(ctx, batch)
+		if err != nil || len(ids) == 0 {
+			return err
+		}
+		_, err = s.db.ChangeLinks(ctx, ids, func(l *link.Link) error {
+			l.NoticeExpiry(time.Now())
+			change(l)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+}

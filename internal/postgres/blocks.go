@@ -1,0 +1,132 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"linkward/internal/evidence"
+	"linkward/internal/link"
+	"linkward/internal/urlkey"
+)
+
+// Block is a destination that staff have condemned: the URL of a link, or the domain of a takedown.
+type Block struct {
+	ID, LinkID, TakedownID int64
+	Target                 string
+	Category               evidence.Category
+	Reason                 string
+	Lifted                 bool
+}
+
+// LockBlocks waits for the verdicts that are being stored, and keeps others waiting. Call it before
+// locking any link, as verdicts do.
+func (tx *Tx) LockBlocks(ctx context.Context) error {
+	_, err := tx.conn.Exec(ctx, `SELECT pg_advisory_xact_lock($1)`, listsLock)
+	return wrap("lock the blocks", err)
+}
+
+// BlockDomain has every later scan put links with a hop on the domain under the takedown.
+// The takedown finds the stored links itself.
+func (tx *Tx) BlockDomain(ctx context.Context, takedownID int64, entry urlkey.Entry, category evidence.Category, reason string) error {
+	return tx.addBlock(ctx, Block{TakedownID: takedownID, Target: entry.Host, Category: category, Reason: reason}, nil)
+}
+
+// BlockURL condemns a link's destination for every account, in stored links too.
+func (tx *Tx) BlockURL(ctx context.Context, l *link.Link, category evidence.Category) error {
+	return tx.addBlock(ctx, Block{LinkID: l.ID, Target: l.Revision.URL, Category: category}, prefixOfURL(l.Revision.URL))
+}
+
+func prefixOfURL(url string) []int32 {
+	key, err := urlkey.ForURL(url)
+	if err != nil {
+		return nil // a host that no list can name
+	}
+	return []int32{key.Prefix()}
+}
+
+func (tx *Tx) addBlock(ctx context.Context, block Block, prefixes []int32) error {
+	generation, err := tx.AnnounceListChange(ctx, prefixes)
+	if err != nil {
+		return err
+	}
+	_, err = tx.conn.Exec(ctx, `
+		INSERT INTO blocks (link_id, takedown_id, target, category, reason, generation)
+		VALUES (nullif($1::bigint, 0), nullif($2::bigint, 0), $3, $4, $5, $6)`,
+		block.LinkID, block.TakedownID, block.Target, block.Category, block.Reason, generation)
+	return wrap("add a block", err)
+}
+
+// LiftTakedownBlocks ends a takedown's hold on future links.
+func (tx *Tx) LiftTakedownBlocks(ctx context.Context, takedownID int64) error {
+	generation, err := tx.AnnounceListChange(ctx, nil)
+	if err != nil {
+		return err
+	}
+	_, err = tx.conn.Exec(ctx, `UPDATE blocks SET lifted = true, generation = $2 WHERE takedown_id = $1 AND NOT lifted`, takedownID, generation)
+	return wrap("lift a block", err)
+}
+
+// LiftLinkBlocks frees the URLs that were blocked with a link, and has the links that this caught checked again.
+func (tx *Tx) LiftLinkBlocks(ctx context.Context, linkID int64) error {
+	var urls []string
+	err := tx.conn.QueryRow(ctx, `SELECT ARRAY(SELECT target FROM blocks WHERE link_id = $1 AND NOT lifted)`, linkID).Scan(&urls)
+	if err != nil || len(urls) == 0 {
+		return wrap("find a link's blocks", err)
+	}
+	var prefixes []int32
+	for _, url := range urls {
+		prefixes = append(prefixes, prefixOfURL(url)...)
+	}
+	generation, err := tx.AnnounceListChange(ctx, prefixes)
+	if err != nil {
+		return err
+	}
+	_, err = tx.conn.Exec(ctx, `UPDATE blocks SET lifted = true, generation = $2 WHERE link_id = $1 AND NOT lifted`, linkID, generation)
+	return wrap("lift a block", err)
+}
+
+// BlocksSince returns the blocks that were added or lifted after the given generation.
+func (q *Queries) BlocksSince(ctx context.Context, generation int64) ([]Block, error) {
+	rows, err := q.conn.Query(ctx, `
+		SELECT id, coalesce(link_id, 0), coalesce(takedown_id, 0), target, category, reason, lifted
+		FROM blocks WHERE generation > $1`, generation)
+	if err != nil {
+		return nil, wrap("read blocks", err)
+	}
+	blocks, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Block])
+	return blocks, wrap("read blocks", err)
+}
+
+// Precedents returns, by link id, the restrictions that stand on the same owner's other links to the
+// same destination.
+func (q *Queries) Precedents(ctx context.Context, links []*link.Link) (map[int64][]link.Restriction, error) {
+	var ids, owners, hashes []int64
+	for _, l := range links {
+		if !l.Revision.Judged && l.OwnerID != 0 {
+			ids, owners, hashes = append(ids, l.ID), append(owners, l.OwnerID), append(hashes, URLHash(l.Revision.URL))
+		}
+	}
+	precedents := map[int64][]link.Restriction{}
+	if len(ids) == 0 {
+		return precedents, nil
+	}
+	rows, err := q.conn.Query(ctx, `
+		SELECT n.id, to_json(r) FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) n(id, owner_id, url_hash), LATERAL (
+			SELECT * FROM restrictions
+			WHERE owner_id = n.owner_id AND url_hash = n.url_hash AND lifted_at IS NULL AND link_id <> n.id
+			ORDER BY id DESC LIMIT 8) r`, ids, owners, hashes)
+	if err != nil {
+		return nil, wrap("find precedents", err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var id int64
+		var restriction link.Restriction
+		if err := rows.Scan(&id, &restriction); err != nil {
+			return nil, wrap("find precedents", err)
+		}
+		precedents[id] = append(precedents[id], restriction)
+	}
+	return precedents, wrap("find precedents", rows.Err())
+}

@@ -1,0 +1,109 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"linkward/internal/audit"
+	"linkward/internal/link"
+)
+
+const (
+	joinCase = `
+		ON CONFLICT (link_id) WHERE closed_at IS NULL DO UPDATE
+		SET causes = ARRAY(SELECT DISTINCT unnest(cases.causes || excluded.causes) ORDER BY 1)`
+
+	openCases = `
+		INSERT INTO cases (link_id, causes) SELECT link_id, causes FROM json_populate_recordset(NULL::cases, $1)` + joinCase
+
+	// A case stays open for an appeal, and lapses only if nobody has asked for it.
+	closeCases = `
+		UPDATE cases c SET closed_at = n.closed_at, closed_by = n.closed_by, outcome = n.outcome
+		FROM json_populate_recordset(NULL::cases, $1) n
+		WHERE c.link_id = n.link_id AND c.link_id = ANY($2) AND c.closed_at IS NULL
+		  AND (n.outcome <> 'lapsed' OR c.causes <@ '{verdict,lockdown,appeal}')
+		  AND NOT EXISTS (SELECT FROM appeals a WHERE a.link_id = c.link_id AND a.decided_at IS NULL)`
+
+	grantAppeals = `
+		UPDATE appeals a SET decided_at = n.decided_at, decided_by = n.decided_by, granted = true, reason = n.reason
+		FROM json_populate_recordset(NULL::appeals, $1) n
+		WHERE a.link_id = n.link_id AND a.link_id = ANY($2) AND a.decided_at IS NULL`
+)
+
+type openingRow struct {
+	LinkID int64        `json:"link_id"`
+	Causes []link.Cause `json:"causes"`
+}
+
+type closingRow struct {
+	LinkID   int64        `json:"link_id"`
+	ClosedAt time.Time    `json:"closed_at"`
+	ClosedBy int64        `json:"closed_by,omitempty"`
+	Outcome  link.Outcome `json:"outcome"`
+}
+
+type grantRow struct {
+	LinkID    int64     `json:"link_id"`
+	DecidedAt time.Time `json:"decided_at"`
+	DecidedBy int64     `json:"decided_by,omitempty"`
+	Reason    string    `json:"reason"`
+}
+
+// OpenCase opens a case about a locked link, or adds the cause to the one that is open.
+func (tx *Tx) OpenCase(ctx context.Context, linkID int64, cause link.Cause) (caseID int64, err error) {
+	err = tx.conn.QueryRow(ctx, `INSERT INTO cases (link_id, causes) VALUES ($1, ARRAY[$2])`+joinCase+` RETURNING id`, linkID, cause).Scan(&caseID)
+	return caseID, wrap("open a case", err)
+}
+
+// CloseCase closes the open case of a locked link, unless an appeal is waiting.
+func (tx *Tx) CloseCase(ctx context.Context, linkID int64, act audit.Act, outcome link.Outcome) error {
+	_, err := tx.conn.Exec(ctx, closeCases, []closingRow{{linkID, act.At, act.AccountID, outcome}}, []int64{linkID})
+	return wrap("close a case", err)
+}
+
+// caseWrites is what changes to links mean for their cases and appeals.
+type caseWrites struct {
+	openings []openingRow
+	closings []closingRow
+	grants   []grantRow
+	ids      []int64
+}
+
+func (w *caseWrites) add(l *link.Link, unsaved link.Unsaved) {
+	opening, lifted := openingRow{LinkID: l.ID}, false
+	for _, restriction := range unsaved.Restrictions {
+		if cause, needsCase := restriction.Cause(); needsCase && restriction.ID == 0 {
+			opening.Causes = append(opening.Causes, cause)
+		}
+		lifted = lifted || !restriction.LiftedAt.IsZero()
+	}
+	if len(opening.Causes) > 0 {
+		w.openings = append(w.openings, opening)
+	}
+	if len(unsaved.Events) == 0 {
+		return
+	}
+	last := unsaved.Events[len(unsaved.Events)-1]
+	outcome, decided := link.OutcomeOf(last.Action)
+	if lifted && len(l.Restrictions) == 0 {
+		w.grants = append(w.grants, grantRow{l.ID, last.At, last.Actor.AccountID, last.Reason})
+		if !decided {
+			outcome, decided = link.OutcomeLapsed, true
+		}
+	}
+	if decided {
+		w.closings, w.ids = append(w.closings, closingRow{l.ID, last.At, last.Actor.AccountID, outcome}), append(w.ids, l.ID)
+	}
+}
+
+func (w *caseWrites) queue(batch *pgx.Batch) {
+	if len(w.grants) > 0 {
+		batch.Queue(grantAppeals, w.grants, w.ids)
+	}
+	if len(w.closings) > 0 {
+		batch.Queue(closeCases, w.closings, w.ids)
+	}
+	queueRows(batch, openCases, w.openings)
+}

@@ -1,0 +1,35 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+)
+
+// LockdownSince returns when the lockdown began, or the zero time if there is none.
+func (q *Queries) LockdownSince(ctx context.Context) (since time.Time, err error) {
+	err = q.conn.QueryRow(ctx, `SELECT lockdown_since FROM deployment`).Scan((*zeronull.Timestamptz)(&since))
+	return since, wrap("read the lockdown", err)
+}
+
+// SetLockdown throws the switch. Call LockBlocks first, so that no verdict straddles the change.
+func (tx *Tx) SetLockdown(ctx context.Context, on bool) (changed bool, err error) {
+	tag, err := tx.conn.Exec(ctx, `
+		UPDATE deployment SET lockdown_since = CASE WHEN $1 THEN now() END WHERE (lockdown_since IS NOT NULL) <> $1`, on)
+	return tag.RowsAffected() == 1, wrap("set the lockdown", err)
+}
+
+// WarnedUnseen returns untrusted owners' links that are warned of on no person's word.
+func (q *Queries) WarnedUnseen(ctx context.Context, limit int) ([]int64, error) {
+	return collectIDs(q.conn.Query(ctx, `
+		SELECT id FROM links l WHERE status = 'warned'
+		  AND NOT EXISTS (SELECT FROM accounts WHERE id = l.owner_id AND trust = 'trusted')
+		  AND NOT EXISTS (SELECT FROM restrictions WHERE link_id = l.id AND source = 'moderator' AND lifted_at IS NULL)
+		LIMIT $1`, limit))
+}
+
+// HeldLinks returns links that a lockdown holds.
+func (q *Queries) HeldLinks(ctx context.Context, limit int) ([]int64, error) {
+	return collectIDs(q.conn.Query(ctx, `SELECT link_id FROM restrictions WHERE source = 'lockdown' AND lifted_at IS NULL LIMIT $1`, limit))
+}

@@ -1,0 +1,115 @@
+// Package blocks is the check for what staff have condemned: the URLs of disabled links, and the domains of takedowns.
+package blocks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"linkward/internal/evidence"
+	"linkward/internal/link"
+	"linkward/internal/postgres"
+	"linkward/internal/safety"
+	"linkward/internal/urlkey"
+)
+
+// Check holds the blocks in memory, and follows their rows. It is a safety.Check and a safety.Lists.
+type Check struct {
+	db *postgres.DB
+
+	mu         sync.RWMutex
+	generation int64
+	byKey      map[urlkey.Key][]postgres.Block
+}
+
+// NewCheck returns a check that holds nothing until Sync is called.
+func NewCheck(db *postgres.DB) *Check {
+	return &Check{db: db, byKey: map[urlkey.Key][]postgres.Block{}}
+}
+
+// Sync implements safety.Lists.
+func (c *Check) Sync(ctx context.Context) (int64, error) {
+	c.mu.RLock()
+	held := c.generation
+	c.mu.RUnlock()
+	if generation, err := c.db.ListGeneration(ctx); err != nil || generation == held {
+		return generation, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	generation, err := c.db.ListGeneration(ctx)
+	if err != nil {
+		return 0, err
+	}
+	since := c.generation
+	if generation < since {
+		since = 0 // the database has been restored from a backup
+	}
+	changed, err := c.db.BlocksSince(ctx, since)
+	if err != nil {
+		return 0, err
+	}
+	if since == 0 {
+		clear(c.byKey)
+	}
+	for _, block := range changed {
+		c.apply(block)
+	}
+	c.generation = generation
+	return generation, nil
+}
+
+func (c *Check) apply(block postgres.Block) {
+	keyOf := urlkey.ForURL
+	if block.TakedownID != 0 {
+		keyOf = urlkey.ForDomain
+	}
+	key, err := keyOf(block.Target)
+	if err != nil {
+		return // a host that no list can name
+	}
+	c.byKey[key] = slices.DeleteFunc(c.byKey[key], func(known postgres.Block) bool { return known.ID == block.ID })
+	if !block.Lifted {
+		c.byKey[key] = append(c.byKey[key], block)
+	} else if len(c.byKey[key]) == 0 {
+		delete(c.byKey, key)
+	}
+}
+
+// Source implements safety.Check.
+func (*Check) Source() string { return evidence.SourceModeration }
+
+// Examine implements safety.Check.
+func (c *Check) Examine(_ context.Context, subject safety.Subject) (signals []evidence.Signal, err error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, target := range subject.Targets {
+		for _, candidate := range target.Candidates {
+			for _, block := range c.byKey[candidate.Key] {
+				if block.TakedownID != 0 {
+					signals = append(signals, link.TakedownSignal(block.TakedownID, target.URL, block.Category, block.Reason))
+				} else if samePage(block.Target, target.URL) {
+					signals = append(signals, evidence.Signal{
+						Source: evidence.SourceModeration, Name: evidence.Listed, URL: target.URL, Subject: fmt.Sprint("link ", block.LinkID),
+						Category: block.Category, Detail: "A moderator has disabled a link to this URL.",
+					})
+				}
+			}
+		}
+	}
+	return signals, nil
+}
+
+// samePage narrows a list's way of matching: disabling a link to a site's front page condemns no
+// other page, nor does a file that is named in the fragment condemn its neighbours.
+func samePage(blocked, url string) bool {
+	first, firstErr := urlkey.Canonicalize(blocked)
+	second, secondErr := urlkey.Canonicalize(url)
+	if firstErr != nil || secondErr != nil || strings.TrimSuffix(first.Path, "/") != strings.TrimSuffix(second.Path, "/") {
+		return false
+	}
+	_, fragment, _ := strings.Cut(blocked, "#")
+	return first.Path != "/" || first.Query != "" || fragment == "" || strings.HasSuffix(url, "#"+fragment)
+}
