@@ -16,6 +16,7 @@ import (
 	"linkward/internal/clientaddr"
 	"linkward/internal/moderation"
 	"linkward/internal/recheck"
+	"linkward/internal/review"
 	"linkward/internal/shortener"
 )
 
@@ -25,6 +26,7 @@ type Options struct {
 	Links      *shortener.Service
 	Moderation *moderation.Service
 	Rechecks   *recheck.Requester
+	Review     *review.Service
 	Clients    *clientaddr.Resolver
 	// BaseURL is the public origin of short links.
 	BaseURL string
@@ -48,6 +50,7 @@ func Mount(engine *gin.Engine, options Options) {
 	s.huma = humagin.New(engine, humaConfig())
 	s.addLinkRoutes()
 	s.addModerationRoutes()
+	s.addReviewRoutes()
 	s.addFeedRoutes()
 	s.addLockdownRoutes()
 	s.addAccountRoutes()

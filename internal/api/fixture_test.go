@@ -28,6 +28,7 @@ import (
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
+	"linkward/internal/review"
 	"linkward/internal/shortener"
 	"linkward/internal/testenv"
 )
@@ -77,6 +78,7 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	t.Cleanup(running.Wait)
 	Mount(f.engine, Options{
 		Rechecks:   rechecks,
+		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,
 		Links:      shortener.NewService(shortener.Options{DB: f.db, Limiter: limiter, Policies: policies, Destinations: destinations, Codes: codes}),
 		Moderation: moderation.NewService(f.db),

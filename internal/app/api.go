@@ -7,6 +7,7 @@ import (
 	"linkward/internal/api"
 	"linkward/internal/link"
 	"linkward/internal/moderation"
+	"linkward/internal/review"
 	"linkward/internal/shortener"
 	"linkward/workers"
 )
@@ -22,6 +23,7 @@ func (a *App) buildAPI() error {
 		Links:      shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes}),
 		Moderation: moderation.NewService(db),
 		Rechecks:   a.rechecks,
+		Review:     review.NewService(db),
 		Clients:    a.clients,
 		BaseURL:    a.config.BaseURL,
 		Log:        a.log,

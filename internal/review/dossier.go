@@ -1,0 +1,69 @@
+package review
+
+import (
+	"context"
+
+	"linkward/internal/identity"
+	"linkward/internal/moderation"
+	"linkward/internal/postgres"
+)
+
+// maxListed bounds the destinations, the appeals and the notes that a case shows.
+const maxListed = 100
+
+// Dossier is all that the decision of a case needs.
+type Dossier struct {
+	Case postgres.Case
+	moderation.Inspection
+	// Earlier holds the destinations before the current one, newest first.
+	Earlier []postgres.EarlierDestination
+	Appeals []postgres.CaseAppeal
+	Notes   []postgres.Note
+	// Record is zero for an anonymous link.
+	Record  OwnerRecord
+	Related Related
+}
+
+// OwnerRecord is how an owner's newest links have fared, the case's own included.
+type OwnerRecord struct {
+	Links Count
+	postgres.Conduct
+}
+
+// Case returns the dossier of a case, open or closed. It shows the link as it is now.
+func (s *Service) Case(ctx context.Context, by identity.Account, caseID int64) (d Dossier, err error) {
+	if err := by.RequireStaff(); err != nil {
+		return Dossier{}, err
+	}
+	if d.Case, err = s.db.CaseByID(ctx, caseID); err != nil {
+		return Dossier{}, err
+	}
+	linkID := d.Case.LinkID
+	links, err := s.db.Links(ctx, []int64{linkID})
+	if err != nil {
+		return Dossier{}, err
+	}
+	if d.Inspection, err = s.moderation.Inspect(ctx, by, moderation.Target{Domain: links[0].Domain.Host, Code: links[0].Code}); err != nil {
+		return Dossier{}, err
+	}
+	if d.Earlier, err = s.db.EarlierDestinations(ctx, linkID, maxListed); err != nil {
+		return Dossier{}, err
+	}
+	if d.Appeals, err = s.db.CaseAppeals(ctx, linkID, maxListed); err != nil {
+		return Dossier{}, err
+	}
+	if d.Notes, err = s.db.NotesOfLink(ctx, linkID, maxListed); err != nil {
+		return Dossier{}, err
+	}
+	// One beyond the bound shows that there are more, and one may be the case's own link.
+	owned, err := s.db.RecentLinksOfOwner(ctx, d.Link.OwnerID, MaxCount+2)
+	if err != nil {
+		return Dossier{}, err
+	}
+	d.Record.Links = countOf(len(owned))
+	if d.Record.Conduct, err = s.db.ConductOf(ctx, owned[:d.Record.Links.N]); err != nil {
+		return Dossier{}, err
+	}
+	d.Related, err = s.related(ctx, d.Link, owned)
+	return d, err
+}
