@@ -114,7 +114,7 @@ func TestDismissal(t *testing.T) {
 	requireProblem(t, err, "revision_changed")
 
 	f.exec(`INSERT INTO appeals (link_id, restriction_id, account_id, message, created_at)
-		SELECT link_id, r.id, owner_id, 'It is my shop.', now() FROM restrictions r JOIN links l ON l.id = link_id`)
+		SELECT link_id, r.id, l.owner_id, 'It is my shop.', now() FROM restrictions r JOIN links l ON l.id = link_id`)
 	_, err = f.Dismiss(ctx, f.moderator, id, because)
 	requireProblem(t, err, "appeal_open")
 	assert.Equal(t, "It is my shop.", f.dossier(id).Appeals[0].Message)
