@@ -17,3 +17,11 @@ trusted:
 
 # For each address, or each /64 of IPv6.
 wrong_keys_per_minute: 20
+
+# Abuse reports. A trusted reporter is limited by account, anyone else by address.
+reports:
+  address:
+    per_minute: 10
+    per_day: 100
+  trusted_reporter:
+    per_minute: 600

@@ -16,6 +16,7 @@ import (
 	"linkward/internal/clientaddr"
 	"linkward/internal/moderation"
 	"linkward/internal/recheck"
+	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
 )
@@ -25,6 +26,7 @@ type Options struct {
 	Accounts   *account.Service
 	Links      *shortener.Service
 	Moderation *moderation.Service
+	Reports    *report.Service
 	Rechecks   *recheck.Requester
 	Review     *review.Service
 	Clients    *clientaddr.Resolver
@@ -51,6 +53,7 @@ func Mount(engine *gin.Engine, options Options) {
 	s.addLinkRoutes()
 	s.addModerationRoutes()
 	s.addReviewRoutes()
+	s.addReportRoutes()
 	s.addFeedRoutes()
 	s.addLockdownRoutes()
 	s.addAccountRoutes()

@@ -28,6 +28,7 @@ import (
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
+	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
 	"linkward/internal/testenv"
@@ -76,7 +77,10 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	var running sync.WaitGroup
 	running.Go(func() { assert.NoError(t, rechecks.Run(t.Context())) })
 	t.Cleanup(running.Wait)
+	reports, err := report.NewService(report.Options{DB: f.db, Limiter: limiter, Policies: policies, BaseURL: testOrigin})
+	require.NoError(t, err)
 	Mount(f.engine, Options{
+		Reports:    reports,
 		Rechecks:   rechecks,
 		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,

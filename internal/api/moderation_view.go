@@ -7,6 +7,7 @@ import (
 	"linkward/internal/evidence"
 	"linkward/internal/link"
 	"linkward/internal/moderation"
+	"linkward/internal/postgres"
 )
 
 // inspectionView is a link as staff see it.
@@ -20,6 +21,7 @@ type inspectionView struct {
 	Checks       []string           `json:"checks" nullable:"false" doc:"The checks that answered."`
 	Failures     []evidence.Failure `json:"failures" nullable:"false" doc:"The checks that did not."`
 	Restrictions []link.Restriction `json:"restrictions" nullable:"false" doc:"Those that stand, oldest first."`
+	Reports      []postgres.Report  `json:"reports" nullable:"false" doc:"The latest 200, newest first."`
 	History      []audit.Event      `json:"history" nullable:"false" doc:"The latest 200 events, oldest first."`
 }
 
@@ -33,6 +35,7 @@ func (s *server) inspectionViewOf(seen moderation.Inspection) inspectionView {
 		Checks:       append([]string{}, findings.Checks...),
 		Failures:     append([]evidence.Failure{}, findings.Failures...),
 		Restrictions: append([]link.Restriction{}, seen.Link.Restrictions...),
+		Reports:      append([]postgres.Report{}, seen.Reports...),
 		History:      seen.History,
 	}
 	if len(view.Chain) == 0 {

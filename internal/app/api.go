@@ -22,6 +22,7 @@ func (a *App) buildAPI() error {
 		Accounts:   a.accounts,
 		Links:      shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes}),
 		Moderation: moderation.NewService(db),
+		Reports:    a.reports,
 		Rechecks:   a.rechecks,
 		Review:     review.NewService(db),
 		Clients:    a.clients,

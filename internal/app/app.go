@@ -19,6 +19,7 @@ import (
 	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
 	"linkward/internal/redirect"
+	"linkward/internal/report"
 	"linkward/workers"
 )
 
@@ -37,6 +38,7 @@ type App struct {
 	queue        *workers.Queue
 	limiter      *ratelimit.Limiter
 	accounts     *account.Service
+	reports      *report.Service
 	rechecks     *recheck.Requester
 	redirector   *redirect.Redirector
 
@@ -88,6 +90,9 @@ func (a *App) connect(ctx context.Context) (err error) {
 	}
 	a.limiter = ratelimit.New(a.redis, a.log)
 	a.accounts = account.NewService(a.storage.DB, a.limiter, a.policies)
+	if a.reports, err = report.NewService(report.Options{DB: a.storage.DB, Limiter: a.limiter, Policies: a.policies, BaseURL: a.config.BaseURL}); err != nil {
+		return settingError("BASE_URL", err)
+	}
 	a.queue = workers.NewQueue(a.redis, a.log)
 	a.storage.DB.OnScansDue(a.queue.WakeLane)
 	a.rechecks = recheck.NewRequester(a.storage.DB, a.log)

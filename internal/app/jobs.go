@@ -3,6 +3,7 @@ package app
 import (
 	"time"
 
+	"linkward/internal/report"
 	"linkward/workers"
 )
 
@@ -13,6 +14,8 @@ func (a *App) upkeep() []workers.Job {
 		workers.ExpireLinks(db),
 		a.pruneIdempotencyKeys(),
 		a.pruneOrigins(),
+		{Name: "settle-reports", Every: report.SettleInterval, Run: a.reports.Settle},
+		{Name: "erase-reporters", Every: time.Hour, Run: a.reports.Erase},
 		{Name: "prune-change-log", Every: 5 * time.Minute, Run: db.PruneChanges},
 	}
 }

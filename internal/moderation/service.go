@@ -13,6 +13,9 @@ import (
 // maxHistory bounds the events that an inspection shows.
 const maxHistory = 200
 
+// maxReports bounds the reports that an inspection shows.
+const maxReports = 200
+
 // Service moderates links. Every method refuses a caller who is not staff.
 type Service struct{ db *postgres.DB }
 
@@ -30,9 +33,11 @@ type Inspection struct {
 	Owner identity.Account
 	// History holds the latest events, oldest first.
 	History []audit.Event
+	// Reports holds the latest reports, newest first.
+	Reports []postgres.Report
 }
 
-// Inspect returns a link with its owner and history, even if it is over.
+// Inspect returns a link with its owner, reports and history, even if it is over.
 func (s *Service) Inspect(ctx context.Context, by identity.Account, target Target) (Inspection, error) {
 	l, err := s.find(ctx, by, target)
 	if err != nil {
@@ -42,8 +47,12 @@ func (s *Service) Inspect(ctx context.Context, by identity.Account, target Targe
 	if err != nil {
 		return Inspection{}, err
 	}
+	reports, err := s.db.ReportsOfLink(ctx, l.ID, maxReports)
+	if err != nil {
+		return Inspection{}, err
+	}
 	history, err := s.db.LinkHistory(ctx, l.ID, maxHistory)
-	return Inspection{Link: l, Owner: owners[l.OwnerID], History: history}, err
+	return Inspection{Link: l, Owner: owners[l.OwnerID], History: history, Reports: reports}, err
 }
 
 // find checks the role first, so that others cannot learn which codes exist.
