@@ -23,10 +23,11 @@ type RankedCase struct {
 }
 
 // rankCases is explained in docs/queue.md. It reads only narrow rows, since it visits every open case.
+// The fading of the rate is click_rate's, but to the moment $1 instead of now.
 const rankCases = `
 	WITH ranked AS MATERIALIZED (
-		SELECT c.id, reported.reports,
-		       ((reported.harm + 3 * ('verdict' = ANY(c.causes))::int + ('lockdown' = ANY(c.causes))::int)
+		SELECT c.id, coalesce(reported.reports, 0) AS reports,
+		       ((coalesce(reported.harm, 0) + 3 * ('verdict' = ANY(c.causes))::int + ('lockdown' = ANY(c.causes))::int)
 		            * CASE WHEN l.status IN ('disabled', 'expired', 'deleted') THEN 0.1 ELSE 1 END::float8
 		            + 2 * ('appeal' = ANY(c.causes))::int + ('own_link_listed' = ANY(c.causes))::int)
 		       * (1 + log(1 + coalesce(faded(v.rate, v.last_clicked_at + (now() - $1), 600), 0)))
@@ -35,11 +36,11 @@ const rankCases = `
 		FROM cases c
 		JOIN links l ON l.id = c.link_id
 		LEFT JOIN click_counts v ON v.link_id = c.link_id
-		CROSS JOIN LATERAL (
-			SELECT count(*) AS reports,
-			       coalesce(max(CASE WHEN category IN ('phishing', 'malware', 'illegal') THEN 4 WHEN category = 'scam' THEN 3 ELSE 1 END)
-			                * 3 * sum(weight::float8 ORDER BY id) / (sum(weight::float8 ORDER BY id) + 2), 0) AS harm
-			FROM reports WHERE case_id = c.id AND 'report' = ANY(c.causes)) reported
+		LEFT JOIN (
+			SELECT case_id, count(*) AS reports,
+			       max(CASE WHEN category IN ('phishing', 'malware', 'illegal') THEN 4 WHEN category = 'scam' THEN 3 ELSE 1 END)
+			       * 3 * sum(weight::float8) / (sum(weight::float8) + 2) AS harm
+			FROM reports WHERE outcome IS NULL GROUP BY case_id) reported ON reported.case_id = c.id
 		WHERE c.closed_at IS NULL)
 	SELECT ` + caseColumns + `, page.reports, page.priority
 	FROM (SELECT * FROM ranked WHERE priority < $2 OR priority = $2 AND id > $3 ORDER BY priority DESC, id LIMIT $4) page
