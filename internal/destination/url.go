@@ -51,15 +51,10 @@ func Parse(raw string) (URL, error) {
 	case !isWeb(strings.ToLower(match[1])):
 		return URL{}, otherScheme(match[1])
 	}
-	return fromParsed(whatwg.Parse(text))
-}
-
-// Resolve returns the URL to which a reference on the page at u leads.
-func (u URL) Resolve(ref string) (URL, error) {
-	if err := problem.CheckText(field, ref, 2*MaxBytes); err != nil {
-		return URL{}, err
+	if bare := WithoutUser(text); len(text)-len(bare) > len(":@") {
+		return URL{}, hasUserName()
 	}
-	return fromParsed(whatwg.ParseRef(u.href, ref))
+	return fromParsed(whatwg.Parse(text))
 }
 
 func fromParsed(parsed *whatwg.Url, err error) (URL, error) {
@@ -74,7 +69,7 @@ func fromParsed(parsed *whatwg.Url, err error) (URL, error) {
 	case !isWeb(u.scheme):
 		return URL{}, otherScheme(u.scheme)
 	case parsed.Username() != "" || parsed.Password() != "":
-		return URL{}, problem.InField(field, "user_name_in_url", "long_url has a user name, which can pass for a host; remove all up to the @.")
+		return URL{}, hasUserName()
 	case len(u.href) > MaxBytes:
 		return URL{}, problem.InField(field, "url_too_long", fmt.Sprintf("long_url is %d bytes long once serialised; the limit is %d.", len(u.href), MaxBytes))
 	case len(u.host) > maxHostBytes:
@@ -84,6 +79,10 @@ func fromParsed(parsed *whatwg.Url, err error) (URL, error) {
 }
 
 func isWeb(scheme string) bool { return scheme == "http" || scheme == "https" }
+
+func hasUserName() error {
+	return problem.InField(field, "user_name_in_url", "long_url has a user name, which can pass for a host; remove all up to the @.")
+}
 
 func otherScheme(scheme string) error {
 	return problem.InField(field, "unsupported_scheme",
@@ -111,3 +110,9 @@ func (u URL) Addr() (netip.Addr, bool) {
 
 // Origin returns the scheme, host and port.
 func (u URL) Origin() string { return u.origin }
+
+var userName = regexp.MustCompile(`^(\s*(?i:https?:)?[/\\]{2,}|\s*(?i:https?:)[/\\]*)[^/\\?#]*@`)
+
+// WithoutUser drops the user name and password from a URL or a reference, to uncover the host behind them.
+// It also spares the parser, which takes quadratic time over a run of @.
+func WithoutUser(ref string) string { return userName.ReplaceAllString(ignored.Replace(ref), "$1") }

@@ -80,6 +80,7 @@ func TestInspectShowsTheEvidenceAndRestoreOverrulesIt(t *testing.T) {
 
 	seen := f.inspect()
 	assert.Equal(t, f.owner, seen.Owner)
+	findings.Verdict = evidence.Verdict{Severity: evidence.Harmful, Category: evidence.Malware, Rule: "listed"}
 	assert.Equal(t, findings, seen.Link.Revision.Findings)
 	require.Len(t, seen.Link.Restrictions, 1)
 	assert.Equal(t, listed, seen.Link.Restrictions[0].Evidence)
@@ -111,7 +112,7 @@ func TestBadDecisionsChangeNothing(t *testing.T) {
 	assert.Len(t, f.inspect().History, 1)
 }
 
-func TestAnEditAfterTheReviewStopsOnlyLenientDecisions(t *testing.T) {
+func TestAnEditAfterTheReviewStopsEveryDecision(t *testing.T) {
 	t.Parallel()
 	f := setup(t)
 	reviewed := moderation.Decision{Reason: "Reviewed.", Revision: f.inspect().Link.Revision.Number}
@@ -121,7 +122,8 @@ func TestAnEditAfterTheReviewStopsOnlyLenientDecisions(t *testing.T) {
 	requireProblem(t, err, "revision_changed")
 	_, err = f.Warn(t.Context(), f.moderator, promo, reviewed, evidence.Spam)
 	requireProblem(t, err, "revision_changed")
-	assert.Equal(t, link.Disabled, f.status(f.Disable(t.Context(), f.moderator, promo, reviewed, evidence.Spam)))
+	_, err = f.Disable(t.Context(), f.moderator, promo, reviewed, evidence.Spam)
+	requireProblem(t, err, "revision_changed")
 
 	reviewed.Revision++
 	assert.Equal(t, link.Active, f.status(f.Restore(t.Context(), f.moderator, promo, reviewed)))

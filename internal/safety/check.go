@@ -25,7 +25,9 @@ type Subject struct {
 	Targets []Target
 	// Routine says that nobody is waiting, so a provider's quota is charged to the rescans and not to the owner.
 	Routine bool
-	OwnerID int64
+	// Reviewing says that silence would lift a restriction. Local lists lag, so theirs is not enough.
+	Reviewing bool
+	OwnerID   int64
 }
 
 // Target is one URL.

@@ -15,6 +15,7 @@ import (
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
 	"linkward/internal/safety"
+	"linkward/internal/safety/blocks"
 	"linkward/internal/safety/lists"
 	"linkward/internal/testenv"
 	"linkward/internal/urlkey"
@@ -76,8 +77,9 @@ func newFixtureUnder(t *testing.T, policyDir string) *fixture {
 	require.NoError(t, err)
 	f := &fixture{t: t, db: testenv.DB(t), steered: &steeredCheck{}, web: &steeredWeb{}}
 	f.library = lists.NewLibrary(f.db, []string{feedName})
-	scanner := safety.NewScanner(destination.Rules{}, f.web, lists.Check{Name: feedName, Shelf: f.library}, f.steered)
-	f.vetter = safety.NewVetter(f.db, scanner, f.library, policies)
+	blocked := blocks.NewCheck(f.db)
+	scanner := safety.NewScanner(destination.Rules{}, f.web, lists.Check{Name: feedName, Shelf: f.library}, f.steered, blocked)
+	f.vetter = safety.NewVetter(f.db, scanner, safety.AllLists{f.library, blocked}, policies)
 	return f
 }
 
@@ -96,9 +98,11 @@ func (f *fixture) publish(entries ...string) {
 	require.NoError(f.t, lists.NewLibrary(f.db, []string{feedName}).Publish(f.t.Context(), feedName, list))
 }
 
-func (f *fixture) create(url string) int64 {
+func (f *fixture) create(url string) int64 { return f.createFor(0, url) }
+
+func (f *fixture) createFor(ownerID int64, url string) int64 {
 	f.t.Helper()
-	l := &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: rand.Text()}
+	l := &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: rand.Text(), OwnerID: ownerID}
 	l.Begin(operator(), url, link.LaneNew)
 	require.NoError(f.t, f.db.InTx(f.t.Context(), func(tx *postgres.Tx) error {
 		_, err := tx.InsertLinks(f.t.Context(), []*link.Link{l})
@@ -143,9 +147,11 @@ func (f *fixture) onceDuringScan(action func()) {
 	}
 }
 
-func (f *fixture) status(id int64) link.Status {
+func (f *fixture) status(id int64) link.Status { return f.link(id).Recorded }
+
+func (f *fixture) link(id int64) *link.Link {
 	f.t.Helper()
 	links, err := f.db.Links(f.t.Context(), []int64{id})
 	require.NoError(f.t, err)
-	return links[0].Recorded
+	return links[0]
 }

@@ -61,8 +61,7 @@ func (s *scan) check(ctx context.Context, scanner *Scanner) {
 		}
 	}
 	if s.review = s.findings; !allRepeated {
-		// A provider's local lists lag, so their silence withdraws nothing.
-		inquiry.Familiar = nil
+		inquiry.Reviewing = true
 		s.review = scanner.Check(ctx, accused, inquiry)
 	}
 }

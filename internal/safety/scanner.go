@@ -100,8 +100,8 @@ func hasHop(hops []evidence.Hop, url string) bool {
 
 // Inquiry is who asks the checks, and what they know already.
 type Inquiry struct {
-	Routine bool
-	OwnerID int64
+	Routine, Reviewing bool
+	OwnerID            int64
 	// Familiar hops need no fresh word from a provider.
 	Familiar []evidence.Hop
 	// Cleared holds the fingerprints of signals that settle nothing.
@@ -110,7 +110,7 @@ type Inquiry struct {
 
 // Check puts the hops of a chain before all checks at once, and returns its findings with theirs added.
 func (s *Scanner) Check(ctx context.Context, chain evidence.Findings, inquiry Inquiry) evidence.Findings {
-	subject := Subject{Routine: inquiry.Routine, OwnerID: inquiry.OwnerID}
+	subject := Subject{Routine: inquiry.Routine, Reviewing: inquiry.Reviewing, OwnerID: inquiry.OwnerID}
 	for _, hop := range chain.Hops {
 		parsed, err := destination.Parse(hop.URL)
 		subject.Targets = append(subject.Targets, Target{

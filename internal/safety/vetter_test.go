@@ -51,7 +51,7 @@ func TestVerdictIsRecordedWithItsEvidenceAndPolicy(t *testing.T) {
 	assert.Equal(t, audit.ByScanner, verdict.Kind)
 	assert.Equal(t, []string{"pending", "disabled"}, []string{verdict.FromStatus, verdict.ToStatus})
 	assert.Equal(t, evidence.Phishing, verdict.Category)
-	assert.Equal(t, []string{"probe", feedName, "steered"}, verdict.Checks)
+	assert.Equal(t, []string{"probe", feedName, "steered", "moderation"}, verdict.Checks)
 	assert.NotEmpty(t, verdict.PolicyHash)
 	require.Len(t, verdict.Evidence, 1)
 	assert.Equal(t, "https://bad.example/", verdict.Evidence[0].URL)

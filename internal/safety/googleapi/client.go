@@ -9,117 +9,98 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
 	"time"
 )
 
-const (
-	maxInFlight = 32
-	// timeout is under a check's own deadline, so that a slow provider is told apart from a caller that left.
-	timeout = 3 * time.Second
-	backOff = 2 * time.Second
-)
+// SearchTimeout ends before a check's own time does, so that a slow server is told from a caller who left.
+const SearchTimeout = 4 * time.Second
 
-// errRefusedRequest is about one request. Were it to pause the rest, one odd URL could stall every link.
-var errRefusedRequest = errors.New("the request or the key was refused")
+// ErrBadRequest marks a refusal that may concern only the one request.
+var ErrBadRequest = errors.New("the request or the key is wrong")
 
-// Client talks to one service. It is safe for concurrent use, and none of its errors holds the key or a URL.
+// Client talks to one service. None of its errors holds the key, a URL or a body.
 type Client struct {
-	baseURL, key string
-	http         *http.Client
-	slots        chan struct{}
-	lastFault    atomic.Pointer[fault]
+	origin, key string
+	http        *http.Client
 }
 
-type fault struct {
-	cause error
-	at    time.Time
+// NewClient returns a client of the service at origin.
+func NewClient(origin, key string) (*Client, error) {
+	parsed, err := url.Parse(origin)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" ||
+		parsed.User != nil || strings.ContainsAny(origin, "?#") {
+		return nil, errors.New("give an http or https origin, without a key or a query")
+	}
+	return &Client{origin: strings.TrimRight(origin, "/"), key: strings.TrimSpace(key), http: &http.Client{
+		Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: MaxSearches, IdleConnTimeout: time.Minute,
+			TLSHandshakeTimeout: SearchTimeout,
+			// Without pings, a dead HTTP/2 connection would take every later request with it.
+			HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: SearchTimeout},
+		},
+		// Go would pass the key's header on to the next host.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}, nil
 }
 
 // Request is one GET.
 type Request struct {
-	Path     string
-	Query    url.Values
-	MaxBytes int64
-	// Spend is called just before the request is sent, and stops it by failing.
-	Spend func() error
-	// Parse reads the body of a 200. Its error counts as a fault of the service.
-	Parse func(body []byte) error
+	Path, Accept string
+	Query        url.Values
+	Timeout      time.Duration
+	MaxBytes     int
 }
 
-// NewClient returns a client of the service at baseURL.
-func NewClient(baseURL, key string) (*Client, error) {
-	base, err := url.Parse(baseURL)
-	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" || strings.ContainsAny(baseURL, "?#") {
-		return nil, errors.New("must be an http or https URL without a query")
-	}
-	transport := &http.Transport{
-		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: maxInFlight, IdleConnTimeout: time.Minute,
-		TLSHandshakeTimeout: timeout,
-		// Without pings, a dead HTTP/2 connection would take every later request with it.
-		HTTP2: &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: timeout},
-	}
-	// A redirect would carry the key to wherever it points.
-	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{
-		baseURL: strings.TrimSuffix(baseURL, "/"), key: strings.TrimSpace(key),
-		http: &http.Client{Transport: transport, CheckRedirect: stay, Timeout: timeout}, slots: make(chan struct{}, maxInFlight),
-	}, nil
-}
-
-// Get sends the request, unless the service has just failed.
-func (c *Client) Get(ctx context.Context, request Request) error {
-	select {
-	case c.slots <- struct{}{}:
-		defer func() { <-c.slots }()
-	case <-ctx.Done():
-		return fmt.Errorf("wait behind other requests: %w", ctx.Err())
-	}
-	if last := c.lastFault.Load(); last != nil && time.Since(last.at) < backOff {
-		return fmt.Errorf("backing off: %w", last.cause)
-	}
-	if err := request.Spend(); err != nil {
-		return err
-	}
-	err := c.exchange(ctx, request)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, errRefusedRequest) {
-		c.lastFault.Store(&fault{cause: err, at: time.Now()})
-	}
-	return err
-}
-
-func (c *Client) exchange(ctx context.Context, request Request) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.baseURL+request.Path+"?"+request.Query.Encode(), nil)
+// Get returns the body of a 200.
+func (c *Client) Get(ctx context.Context, r Request) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.origin+r.Path, nil)
 	if err != nil {
-		return c.scrub(err)
+		return nil, c.unreached(err)
 	}
-	req.Header.Set("X-Goog-Api-Key", c.key)
-	response, err := c.http.Do(req)
+	request.URL.RawQuery = r.Query.Encode()
+	request.Header.Set("X-Goog-Api-Key", c.key)
+	request.Header.Set("Accept", r.Accept)
+	request.Header.Set("User-Agent", "Linkward")
+	response, err := c.http.Do(request)
 	if err != nil {
-		return c.scrub(err)
+		return nil, c.unreached(err)
 	}
-	defer func() { _ = response.Body.Close() }() // only read from
-	switch response.StatusCode {
-	case http.StatusOK:
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, refusal(response.StatusCode)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, int64(r.MaxBytes)+1))
+	if err != nil {
+		return nil, c.unreached(err)
+	}
+	if len(body) > r.MaxBytes {
+		return nil, fmt.Errorf("the server's answer is larger than %d bytes", r.MaxBytes)
+	}
+	return body, nil
+}
+
+// unreached leaves out the request's URL, and the key, which Go quotes if it comes back in a malformed response.
+func (c *Client) unreached(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return errors.New("the server did not answer in time")
+	}
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	return errors.New("the request failed: " + strings.ReplaceAll(err.Error(), c.key, "[key]"))
+}
+
+func refusal(status int) error {
+	switch status {
+	case http.StatusTooManyRequests:
+		return errors.New("the server answered 429: the key's quota is used up")
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusRequestHeaderFieldsTooLarge:
-		return fmt.Errorf("%w with status %d", errRefusedRequest, response.StatusCode)
+		return fmt.Errorf("the server answered %d: %w", status, ErrBadRequest)
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return fmt.Errorf("the server answered %d: check the key, and that its project has the API enabled", status)
 	default:
-		return fmt.Errorf("answered with status %d", response.StatusCode)
+		return fmt.Errorf("the server answered %d", status)
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, request.MaxBytes+1))
-	if err != nil {
-		return c.scrub(err)
-	}
-	if int64(len(body)) > request.MaxBytes {
-		return fmt.Errorf("answered with over %d bytes", request.MaxBytes)
-	}
-	return request.Parse(body)
-}
-
-// scrub drops the URL, since other links' scans repeat the error, and the key, which a broken answer may echo.
-func (c *Client) scrub(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err
-	}
-	return errors.New("no answer: " + strings.ReplaceAll(err.Error(), c.key, "[key]"))
 }

@@ -24,7 +24,7 @@ type address struct {
 
 // resolve reads a reference on the page at base. It reports false for one that leads to no web page.
 func resolve(base, ref string) (address, bool) {
-	parsed, err := whatwg.ParseRef(base, escapeStrayBytes(ref[:min(len(ref), maxReferenceBytes)]))
+	parsed, err := whatwg.ParseRef(base, destination.WithoutUser(escapeStrayBytes(ref[:min(len(ref), maxReferenceBytes)])))
 	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" {
 		return address{}, false
 	}

@@ -11,6 +11,7 @@ import (
 
 	"linkward/internal/evidence"
 	"linkward/internal/safety"
+	"linkward/internal/safety/googleapi"
 	"linkward/internal/safety/quota"
 	"linkward/internal/urlkey"
 )
@@ -28,7 +29,7 @@ type Check struct {
 	client *Client
 	budget *quota.Budget
 	lists  *Lists
-	gate   *gate
+	gate   *googleapi.Gate
 	cache  *otter.Cache[prefix, result]
 }
 
@@ -43,7 +44,7 @@ type result struct {
 // NewCheck returns a check. Without lists, every target is searched for; without a budget, at no cost.
 func NewCheck(client *Client, budget *quota.Budget, lists *Lists) *Check {
 	cache := otter.Must(&otter.Options[prefix, result]{MaximumSize: maxCachedPrefixes})
-	return &Check{client: client, budget: budget, lists: lists, gate: newGate(), cache: cache}
+	return &Check{client: client, budget: budget, lists: lists, gate: googleapi.NewGate(), cache: cache}
 }
 
 // Source implements safety.Check.
@@ -58,7 +59,7 @@ type lookup struct {
 // Examine implements safety.Check. Matches that it knows of are returned even if a search fails.
 func (c *Check) Examine(ctx context.Context, subject safety.Subject) ([]evidence.Signal, error) {
 	local := c.lists.current()
-	lookups := c.lookups(subject.Targets, local)
+	lookups := c.lookups(subject, local)
 	inquiry := inquiry{Check: c, subject: subject, local: local, results: map[prefix]result{}}
 	err := inquiry.resolve(ctx, lookups)
 
@@ -78,10 +79,10 @@ func (c *Check) Examine(ctx context.Context, subject safety.Subject) ([]evidence
 }
 
 // lookups returns the expressions that the local lists cannot clear.
-func (c *Check) lookups(targets []safety.Target, local *snapshot) []lookup {
+func (c *Check) lookups(subject safety.Subject, local *snapshot) []lookup {
 	var all []lookup
 	listsWillDo := local.upToDate()
-	for _, target := range targets {
+	for _, target := range subject.Targets {
 		canonical, err := urlkey.Canonicalize(target.URL)
 		if target.Internal || err != nil { // what has no host is on no list
 			continue
@@ -90,7 +91,7 @@ func (c *Check) lookups(targets []safety.Target, local *snapshot) []lookup {
 		for _, expression := range canonical.Expressions() {
 			lookups = append(lookups, lookup{url: target.URL, expression: expression, hash: sha256.Sum256([]byte(expression))})
 		}
-		if listsWillDo && (target.Familiar || slices.ContainsFunc(lookups, func(l lookup) bool { return local.likelySafe(l.hash) })) {
+		if listsWillDo && !subject.Reviewing && (target.Familiar || slices.ContainsFunc(lookups, func(l lookup) bool { return local.likelySafe(l.hash) })) {
 			lookups = slices.DeleteFunc(lookups, func(l lookup) bool {
 				return local.listing(l.hash.prefix()) == 0 && !c.lastMatched(l.hash)
 			})
@@ -143,7 +144,7 @@ func (q inquiry) takeCached(prefixes []prefix) []prefix {
 }
 
 func (q inquiry) search(ctx context.Context, prefixes []prefix) error {
-	leave, err := q.gate.enter(ctx)
+	leave, err := q.gate.Enter(ctx)
 	if err != nil {
 		return err
 	}
@@ -158,7 +159,7 @@ func (q inquiry) search(ctx context.Context, prefixes []prefix) error {
 	began := time.Now()
 	answer, err := q.client.search(ctx, prefixes)
 	if ctx.Err() == nil {
-		q.gate.record(began, err)
+		q.gate.Record(began, err)
 	}
 	if err != nil {
 		return err

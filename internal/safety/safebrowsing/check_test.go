@@ -16,6 +16,7 @@ import (
 	"linkward/internal/evidence"
 	"linkward/internal/ratelimit"
 	"linkward/internal/safety"
+	"linkward/internal/safety/googleapi"
 	"linkward/internal/safety/quota"
 	"linkward/internal/safety/safebrowsing/fakegoogle"
 	"linkward/internal/testenv"
@@ -131,7 +132,7 @@ func TestAnOutageCostsFewSearchesAndEnds(t *testing.T) {
 		})
 	}
 	crowd.Wait()
-	assert.Less(t, len(google.Searches()), 2*maxSearches)
+	assert.Less(t, len(google.Searches()), 2*googleapi.MaxSearches)
 
 	google.Recover()
 	require.Eventually(t, func() bool {

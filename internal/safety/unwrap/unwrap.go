@@ -80,14 +80,9 @@ func asURL(value string) (string, bool) {
 			value = string(decoded)
 		}
 		if absolute.MatchString(value) {
-			parsed, err := destination.Parse(withoutUser(strings.ToValidUTF8(value, "%FF")))
+			parsed, err := destination.Parse(destination.WithoutUser(strings.ToValidUTF8(value, "%FF")))
 			return parsed.String(), err == nil
 		}
 	}
 	return "", false
 }
-
-var userName = regexp.MustCompile(`^(\s*(?i:https?:)?[/\\]*)[^/\\?#]*@`)
-
-// withoutUser drops a user name, which would otherwise hide the host behind it.
-func withoutUser(value string) string { return userName.ReplaceAllString(value, "$1") }

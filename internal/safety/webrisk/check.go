@@ -4,6 +4,7 @@ package webrisk
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"regexp"
 	"strings"
@@ -28,6 +29,7 @@ var userInfo = regexp.MustCompile(`^([^/]*//)[^/?]*@`)
 // Check is the Web Risk check. It is safe for concurrent use.
 type Check struct {
 	client  *googleapi.Client
+	gate    *googleapi.Gate
 	budget  *quota.Budget
 	answers *otter.Cache[string, answer]
 }
@@ -39,7 +41,7 @@ func NewCheck(client *googleapi.Client, budget *quota.Budget) *Check {
 		Weigher:          func(uri string, _ answer) uint32 { return uint32(cachedOverhead + len(uri)) }, //nolint:gosec // URLs are bounded
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, answer]) time.Duration { return e.Value.lifetime }),
 	})
-	return &Check{client: client, budget: budget, answers: answers}
+	return &Check{client: client, gate: googleapi.NewGate(), budget: budget, answers: answers}
 }
 
 // Source names the check.
@@ -94,14 +96,25 @@ func (c *Check) search(ctx context.Context, subject safety.Subject, uri string) 
 	for _, known := range threats() {
 		query.Add("threatTypes", known.name)
 	}
-	err := c.client.Get(ctx, googleapi.Request{
-		Path: "/v1/uris:search", Query: query, MaxBytes: maxAnswerBytes,
-		Spend: func() error { return c.budget.Spend(ctx, subject) },
-		Parse: func(body []byte) (err error) {
-			found, err = parseAnswer(body, time.Now())
-			return err
-		},
+	leave, err := c.gate.Enter(ctx)
+	if err != nil {
+		return answer{}, err
+	}
+	defer leave()
+	if err := c.budget.Spend(ctx, subject); err != nil {
+		return answer{}, err
+	}
+	began := time.Now()
+	body, err := c.client.Get(ctx, googleapi.Request{
+		Path: "/v1/uris:search", Accept: "application/json", Query: query, Timeout: googleapi.SearchTimeout, MaxBytes: maxAnswerBytes,
 	})
+	if err == nil {
+		found, err = parseAnswer(body, time.Now())
+	}
+	// Were the refusal of one odd URL to pause the rest, its owner could stall every link.
+	if ctx.Err() == nil && !errors.Is(err, googleapi.ErrBadRequest) {
+		c.gate.Record(began, err)
+	}
 	if err == nil && found.lifetime > 0 {
 		c.answers.Set(uri, found)
 	}

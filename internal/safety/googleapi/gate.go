@@ -1,4 +1,4 @@
-package safebrowsing
+package googleapi
 
 import (
 	"context"
@@ -9,16 +9,17 @@ import (
 )
 
 const (
-	maxSearches  = 32
+	// MaxSearches is how many may be in flight at once.
+	MaxSearches  = 32
 	firstPause   = time.Second
 	longestPause = 20 * time.Second
 )
 
 var errBusy = errors.New("too many searches are waiting for the server")
 
-// gate bounds the searches in flight. After a failure it admits none for a while, and then one at a
+// Gate bounds the searches in flight. After a failure it admits none for a while, and then one at a
 // time until one succeeds, so an outage costs neither time nor much quota.
-type gate struct {
+type Gate struct {
 	slots, trial chan struct{}
 
 	mu       sync.Mutex
@@ -27,12 +28,13 @@ type gate struct {
 	pause    time.Duration
 }
 
-func newGate() *gate {
-	return &gate{slots: make(chan struct{}, maxSearches), trial: make(chan struct{}, 1)}
+// NewGate returns an open gate.
+func NewGate() *Gate {
+	return &Gate{slots: make(chan struct{}, MaxSearches), trial: make(chan struct{}, 1)}
 }
 
-// enter waits for a turn. The caller records its outcome, if it has one, before it leaves.
-func (g *gate) enter(ctx context.Context) (leave func(), err error) {
+// Enter waits for a turn. The caller records its outcome, if it has one, before it leaves.
+func (g *Gate) Enter(ctx context.Context) (leave func(), err error) {
 	for {
 		failing, err := g.state()
 		if err != nil {
@@ -55,7 +57,7 @@ func (g *gate) enter(ctx context.Context) (leave func(), err error) {
 }
 
 // state reports whether the last search failed, with an error for as long as the pause after it lasts.
-func (g *gate) state() (failing bool, err error) {
+func (g *Gate) state() (failing bool, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.cause != nil && time.Since(g.failedAt) < g.pause {
@@ -64,8 +66,8 @@ func (g *gate) state() (failing bool, err error) {
 	return g.cause != nil, nil
 }
 
-// record notes how a search ended. Searches that were in flight together count as one failure.
-func (g *gate) record(began time.Time, err error) {
+// Record notes how a search ended. Searches that were in flight together count as one failure.
+func (g *Gate) Record(began time.Time, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	switch {
