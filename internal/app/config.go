@@ -59,6 +59,7 @@ type Config struct {
 
 	StorageConfig `group:"Storage"`
 	VettingConfig `group:"Vetting"`
+	NotifyConfig  `group:"Notifications"`
 }
 
 // Validate refuses settings that no part of the process would otherwise question.

@@ -1,0 +1,73 @@
+package app
+
+import (
+	"errors"
+	"net/mail"
+	"time"
+
+	"linkward/internal/destination"
+	"linkward/internal/netguard"
+	"linkward/internal/notify"
+	"linkward/workers"
+)
+
+// noticeQuiet outlasts the pauses between a large takedown's batches.
+const noticeQuiet = 5 * time.Second
+
+// NotifyConfig says where mail and webhooks go.
+type NotifyConfig struct {
+	SMTPURL       string `name:"smtp-url" placeholder:"URL" help:"SMTP server that turns mail on, as smtp:// or smtps://USER:PASSWORD@HOST:PORT."`
+	MailFrom      string `placeholder:"ADDRESS" help:"Sender of mail."`
+	WebhookURL    string `name:"webhook-url" placeholder:"URL" help:"Where moderation events are posted."`
+	WebhookSecret string `placeholder:"SECRET" help:"Key that signs webhooks: whsec_ and base64."`
+}
+
+// notifications returns the jobs that fill and empty the outbox. Each channel has its own, so neither delays the other.
+func (a *App) notifications() (jobs []workers.Job, err error) {
+	service := &notify.Service{DB: a.storage.DB, BaseURL: a.config.BaseURL, Quiet: noticeQuiet, Log: a.log}
+	// With no channel, announcing only discards.
+	announceEvery := time.Minute
+	if a.config.SMTPURL != "" {
+		if service.Mailer, err = a.config.mailer(); err != nil {
+			return nil, err
+		}
+		jobs, announceEvery = append(jobs, workers.Job{Name: "deliver-mail", Every: time.Second, Run: service.DeliverMail}), time.Second
+	}
+	if a.config.WebhookURL != "" {
+		if service.Webhook, err = a.config.webhook(); err != nil {
+			return nil, err
+		}
+		jobs, announceEvery = append(jobs, workers.Job{Name: "deliver-webhooks", Every: time.Second, Run: service.DeliverWebhooks}), time.Second
+	}
+	return append(jobs,
+		workers.Job{Name: "announce", Every: announceEvery, Run: service.Announce},
+		workers.Job{Name: "prune-outbox", Every: time.Minute, Run: service.Prune},
+	), nil
+}
+
+func (c *Config) mailer() (*notify.Mailer, error) {
+	from, err := mail.ParseAddress(c.MailFrom)
+	if err != nil {
+		return nil, settingError("MAIL_FROM", errors.New("mail needs a sender, such as Linkward <abuse@sho.example>"))
+	}
+	mailer, err := notify.NewMailer(c.SMTPURL, from)
+	if err != nil {
+		return nil, settingError("SMTP_URL", err)
+	}
+	return mailer, nil
+}
+
+func (c *Config) webhook() (*notify.Webhook, error) {
+	internal, err := destination.ParseInternal(c.InternalDestinations)
+	if err != nil {
+		return nil, settingError("INTERNAL_DESTINATIONS", err)
+	}
+	webhook, err := notify.NewWebhook(c.WebhookURL, c.WebhookSecret, netguard.Guard{Admit: internal})
+	switch {
+	case errors.Is(err, notify.ErrSecret):
+		return nil, settingError("WEBHOOK_SECRET", err)
+	case err != nil:
+		return nil, settingError("WEBHOOK_URL", err)
+	}
+	return webhook, nil
+}
