@@ -88,7 +88,7 @@ func concernsOwner(event postgres.Announcement) bool {
 	case link.Warned, link.Disabled:
 		return event.FromStatus != event.ToStatus || event.Imposed && event.Kind != audit.ByScanner
 	case link.Active, link.Pending:
-		return event.Lifted
+		return event.Imposed || event.Lifted
 	default:
 		return false
 	}

@@ -85,7 +85,7 @@ func TestWhatIsAnnounced(t *testing.T) {
 	ids := f.links(f.owner, 1)
 	title := "A title"
 	withdraw := func(l *link.Link, act audit.Act) {
-		l.Judge(act.At, link.Judgement{Withdrawn: []int64{l.Restrictions[0].ID}})
+		l.Judge(act.At, link.Judgement{Verdict: clean, Withdrawn: []int64{l.Restrictions[0].ID}})
 	}
 	for _, step := range []struct {
 		name         string
@@ -94,6 +94,8 @@ func TestWhatIsAnnounced(t *testing.T) {
 	}{
 		{"creation, a clean verdict and a rescan", (*link.Link).RequestScan, 0, 0},
 		{"restoring a free link", (*link.Link).Restore, 0, 1},
+		{"a lockdown's hold", (*link.Link).Hold, 1, 1},
+		{"its end", (*link.Link).Release, 1, 1},
 		{"a verdict", listedBy("one"), 1, 1},
 		{"further grounds", listedBy("two"), 0, 1},
 		{"an edit", func(l *link.Link, act audit.Act) { l.Apply(act, link.Edit{Title: &title}) }, 0, 0},

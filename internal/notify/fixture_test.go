@@ -20,6 +20,7 @@ import (
 
 	"linkward/internal/audit"
 	"linkward/internal/destination"
+	"linkward/internal/evidence"
 	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/netguard"
@@ -36,7 +37,10 @@ const (
 	token  = "token-in-the-path"
 )
 
-var sender = &mail.Address{Name: "Linkward", Address: "abuse@sho.example"}
+var (
+	sender = &mail.Address{Name: "Linkward", Address: "abuse@sho.example"}
+	clean  = evidence.Verdict{Severity: evidence.Clean}
+)
 
 type fixture struct {
 	*notify.Service
@@ -92,7 +96,7 @@ func (f *fixture) links(owner identity.Account, count int) (ids []int64) {
 		act := audit.Now(audit.ActorOf(owner), "")
 		links[i] = &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: fmt.Sprint("code", f.made), OwnerID: owner.ID}
 		links[i].Begin(act, "https://bad.example/login", link.LaneNew)
-		links[i].Judge(act.At, link.Judgement{})
+		links[i].Judge(act.At, link.Judgement{Verdict: clean})
 	}
 	f.inTx(func(tx *postgres.Tx) error {
 		_, err := tx.InsertLinks(f.t.Context(), links)

@@ -110,7 +110,7 @@ func explain(status link.Status) string {
 	case link.Warned:
 		return "warned (visitors see a warning first)"
 	case link.Pending:
-		return "pending (the destination is being checked)"
+		return "pending (visitors wait until it has been checked)"
 	default:
 		return string(status)
 	}

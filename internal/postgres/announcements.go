@@ -65,15 +65,14 @@ type Untold struct {
 	FirstIDs   []int64
 }
 
-// TakeUntold removes an owner's untold links, and sums up those that are neither over nor waiting for a verdict under a restriction.
+// TakeUntold removes an owner's untold links, and sums up those that are not over.
 func (tx *Tx) TakeUntold(ctx context.Context, ownerID int64, first int) ([]Untold, error) {
 	rows, err := tx.conn.Query(ctx, `
 		WITH taken AS (DELETE FROM untold_links WHERE owner_id = $1 RETURNING link_id)
-		SELECT status IN ('warned', 'disabled'), count(*), (array_agg(id ORDER BY id))[:$2]
+		SELECT EXISTS (SELECT FROM restrictions WHERE link_id = l.id AND lifted_at IS NULL OFFSET 0),
+		       count(*), (array_agg(id ORDER BY id))[:$2]
 		FROM links l
-		WHERE id = ANY(ARRAY(SELECT DISTINCT link_id FROM taken))
-		  AND (status IN ('warned', 'disabled', 'active')
-		       OR status = 'pending' AND NOT EXISTS (SELECT FROM restrictions WHERE link_id = l.id AND lifted_at IS NULL OFFSET 0))
+		WHERE id = ANY(ARRAY(SELECT DISTINCT link_id FROM taken)) AND status NOT IN ('expired', 'deleted')
 		GROUP BY 1 ORDER BY 1 DESC`, ownerID, first)
 	if err != nil {
 		return nil, wrap("take untold links", err)
