@@ -80,6 +80,15 @@ func TestAMachinesVerdictNamesNoSignalAndNothingOfGoogles(t *testing.T) {
 	}
 }
 
+func TestAHoldIsExplainedButOffersNoAppeal(t *testing.T) {
+	f := setup(t)
+	f.change(f.links(f.owner, 1), "", (*link.Link).Hold)
+	f.work()
+	require.Len(t, f.box.Messages(), 1)
+	assert.Contains(t, f.box.Messages()[0].Body, "Held: automatically")
+	assert.NotContains(t, f.box.Messages()[0].Body, "ppeal")
+}
+
 func TestWhatIsAnnounced(t *testing.T) {
 	f := setup(t)
 	ids := f.links(f.owner, 1)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -78,7 +79,7 @@ func (s *Service) section(group postgres.Untold, links []*link.Link) string {
 	if rest := group.Count - len(links); rest > 0 {
 		paragraphs = append(paragraphs, fmt.Sprintf("And %d more. GET %s/api/v1/urls lists your links.\n", rest, s.BaseURL))
 	}
-	if group.Restricted {
+	if slices.ContainsFunc(links, func(l *link.Link) bool { _, decided := decisionAgainst(*l); return decided }) {
 		paragraphs = append(paragraphs, "If this is a mistake, appeal: send the request shown under the link, with your API key and the body\n"+
 			`{"message": "why the decision is wrong"}. A person decides every appeal.`+"\n")
 	}
@@ -96,11 +97,20 @@ func (s *Service) describe(l *link.Link) string {
 		"Destination: " + defang.URL(oneLine(l.Revision.URL)),
 		"Status: " + explain(l.StatusAt(time.Now())),
 	}
-	if restriction, restricted := l.WorstRestriction(); restricted {
+	if l.IsHeld() {
+		lines = append(lines, "Held: automatically, until a person has looked. You need do nothing about that.")
+	}
+	if restriction, decided := decisionAgainst(*l); decided {
 		lines = append(lines, "Why: "+grounds(restriction), "Decided by: "+decider(restriction),
 			"Appeal: POST "+s.BaseURL+"/api/v1/urls/"+l.Code+"/appeal"+query)
 	}
 	return strings.Join(lines, "\n  ") + "\n"
+}
+
+// decisionAgainst passes over a lockdown's hold, which cannot be appealed.
+func decisionAgainst(l link.Link) (link.Restriction, bool) {
+	l.Restrictions = slices.DeleteFunc(slices.Clone(l.Restrictions), func(r link.Restriction) bool { return r.Source == link.FromLockdown })
+	return l.WorstRestriction()
 }
 
 func explain(status link.Status) string {
