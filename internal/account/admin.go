@@ -76,7 +76,7 @@ func (s *Service) Change(ctx context.Context, by identity.Account, id int64, edi
 	actor := audit.ActorOf(by)
 	err = administer(ctx, s.db, actor, func(tx *postgres.Tx) error {
 		before, err := tx.Account(ctx, id)
-		if err != nil {
+		if err := cmp.Or(err, refuseErased(before)); err != nil {
 			return err
 		}
 		after = edit.applyTo(before)
@@ -100,7 +100,7 @@ func requireAnAdminLeft(ctx context.Context, tx *postgres.Tx) error {
 	if err != nil || admins > 0 {
 		return err
 	}
-	return problem.New(problem.Conflict, "last_admin", "This is the only admin. Make another account an admin first.")
+	return problem.New(problem.Conflict, "last_admin", "This is the only working admin. Make another account an admin first.")
 }
 
 // administer runs work for the operator or an admin. It reads the role under the lock, so that an

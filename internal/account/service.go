@@ -1,7 +1,8 @@
-// Package account creates and changes accounts, and issues, checks and revokes their API keys.
+// Package account creates, changes, suspends and erases accounts, and issues, checks and revokes their API keys.
 package account
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
 	"time"
@@ -26,8 +27,8 @@ func NewService(db *postgres.DB, limiter *ratelimit.Limiter, policies *policy.So
 	return &Service{db: db, limiter: limiter, policies: policies}
 }
 
-// Authenticate returns the holder of a key. Nothing is cached, so a revocation or a change of role
-// holds at once in every process. Only wrong keys are limited: one broken client must not lock out
+// Authenticate returns the holder of a key. Nothing is cached, so a revocation, a suspension or a change
+// of role holds at once in every process. Only wrong keys are limited: one broken client must not lock out
 // all who share its address.
 func (s *Service) Authenticate(ctx context.Context, key string, from netip.Addr) (identity.Account, error) {
 	if !isSecret(key) {
@@ -37,7 +38,10 @@ func (s *Service) Authenticate(ctx context.Context, key string, from netip.Addr)
 	if problem.Is(err, problem.NotFound) {
 		return identity.Account{}, s.refuseKey(ctx, from, "This API key is unknown or has been revoked.")
 	}
-	return holder, err
+	if err := cmp.Or(err, holder.RequireKey()); err != nil {
+		return identity.Account{}, err
+	}
+	return holder, nil
 }
 
 func (s *Service) refuseKey(ctx context.Context, from netip.Addr, detail string) error {

@@ -21,6 +21,10 @@ type AccountView struct {
 	Trust     identity.Trust `json:"trust" enum:"new,trusted"`
 	Limits    limitsView     `json:"limits" doc:"Exceptions to the policy's limits. Null keeps the policy's; 0 is unlimited."`
 	CreatedAt time.Time      `json:"created_at"`
+
+	Standing   standingView    `json:"standing"`
+	Suspension *suspensionView `json:"suspension,omitempty"`
+	ErasedAt   time.Time       `json:"erased_at,omitzero" required:"false"`
 }
 
 type limitsView struct {
@@ -30,7 +34,11 @@ type limitsView struct {
 }
 
 func accountViewOf(a identity.Account) AccountView {
-	return AccountView{ID: a.ID, Email: a.Email, Role: a.Role, Trust: a.Trust, Limits: limitsView(a.Limits), CreatedAt: a.CreatedAt.UTC()}
+	return AccountView{
+		ID: a.ID, Email: a.Email, Role: a.Role, Trust: a.Trust, Limits: limitsView(a.Limits), CreatedAt: a.CreatedAt.UTC(),
+		Standing:   standingView{Strikes: a.Standing.Strikes, CleanRecord: a.Standing.IsClean()},
+		Suspension: suspensionViewOf(a), ErasedAt: a.ErasedAt.UTC(),
+	}
 }
 
 type createdAccountView struct {

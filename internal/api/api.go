@@ -13,6 +13,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"linkward/internal/account"
+	"linkward/internal/appeal"
 	"linkward/internal/clientaddr"
 	"linkward/internal/moderation"
 	"linkward/internal/recheck"
@@ -24,6 +25,7 @@ import (
 // Options are what the API stands on.
 type Options struct {
 	Accounts   *account.Service
+	Appeals    *appeal.Service
 	Links      *shortener.Service
 	Moderation *moderation.Service
 	Reports    *report.Service
@@ -57,6 +59,8 @@ func Mount(engine *gin.Engine, options Options) {
 	s.addFeedRoutes()
 	s.addLockdownRoutes()
 	s.addAccountRoutes()
+	s.addStandingRoutes()
+	s.addAppealRoutes()
 	s.addKeyRoutes()
 
 	// huma documents its own form of error, which restateError keeps callers from ever seeing.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"linkward/internal/api"
+	"linkward/internal/appeal"
 	"linkward/internal/link"
 	"linkward/internal/moderation"
 	"linkward/internal/review"
@@ -20,6 +21,7 @@ func (a *App) buildAPI() error {
 	db := a.storage.DB
 	api.Mount(a.engine, api.Options{
 		Accounts:   a.accounts,
+		Appeals:    appeal.NewService(db),
 		Links:      shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes}),
 		Moderation: moderation.NewService(db),
 		Reports:    a.reports,

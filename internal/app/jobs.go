@@ -13,6 +13,9 @@ func (a *App) upkeep() []workers.Job {
 	return []workers.Job{
 		workers.ExpireLinks(db),
 		a.pruneIdempotencyKeys(),
+		{Name: "count-strikes", Every: 30 * time.Second, Run: a.accounts.CountStrikes},
+		{Name: "mark-established-accounts", Every: time.Hour, Run: a.accounts.MarkEstablished},
+		{Name: "finish-erasures", Every: time.Minute, Run: a.accounts.FinishErasures},
 		a.pruneOrigins(),
 		{Name: "settle-reports", Every: report.SettleInterval, Run: a.reports.Settle},
 		{Name: "erase-reporters", Every: time.Hour, Run: a.reports.Erase},

@@ -30,6 +30,10 @@ type Account struct {
 	Trust     Trust
 	Limits    Limits
 	CreatedAt time.Time
+
+	Standing   Standing
+	Suspension Suspension
+	ErasedAt   time.Time
 }
 
 // Limits are an admin's exceptions to the policy's limits. Nil keeps the policy's; zero is unlimited.

@@ -59,10 +59,13 @@ func checkLimit(field string, limit *int) error {
 	return problem.InField(field, "invalid_limit", fmt.Sprintf("%s must be from 0 (unlimited) to %d.", field, maxLimit))
 }
 
-// RequireKey refuses an anonymous caller.
+// RequireKey refuses an anonymous caller, and a suspended one.
 func (a Account) RequireKey() error {
 	if a.IsAnonymous() {
 		return problem.New(problem.Unauthenticated, "key_required", "Send an API key in the header Authorization: Bearer KEY.")
+	}
+	if a.IsSuspended() {
+		return problem.New(problem.Forbidden, "account_suspended", "This account is suspended. The reason given: "+a.Suspension.Reason)
 	}
 	return nil
 }

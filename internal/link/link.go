@@ -80,6 +80,11 @@ type Revision struct {
 // Key returns the link's key.
 func (l *Link) Key() Key { return KeyOf(l.Domain.ID, l.Code) }
 
+// IsHeldBy reports whether an account owns the link and has not deleted it. Nobody holds an anonymous link.
+func (l *Link) IsHeldBy(accountID int64) bool {
+	return accountID != 0 && l.OwnerID == accountID && l.DeletedAt.IsZero()
+}
+
 // URLs returns every URL whose listing bears on the link: its chain, and the evidence against it.
 // It may repeat some.
 func (l *Link) URLs() []string {

@@ -17,6 +17,7 @@ type Policy struct {
 	// AllowEntries is Allow as it was written, for judging what a feed may condemn.
 	AllowEntries []urlkey.Entry
 	Limits       Limits
+	Standing     Standing
 	Schedule     Schedule
 
 	rules []rule
@@ -41,6 +42,7 @@ func parse(files files) (*Policy, error) {
 		files.entries("allow.txt", &p.Allow, func(entry urlkey.Entry) { p.AllowEntries = append(p.AllowEntries, entry) }),
 		files.entries("block.txt", &p.Block, func(urlkey.Entry) {}),
 		files.settings("limits.yaml", &p.Limits),
+		files.settings("standing.yaml", &p.Standing),
 		files.settings("schedule.yaml", &p.Schedule),
 		files.rules(&p.rules),
 	)

@@ -5,17 +5,20 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
 	"linkward/internal/identity"
 	"linkward/internal/problem"
 )
 
 // accountColumns is what scanAccount takes, from accounts as a.
-const accountColumns = `a.id, a.email, a.role, a.trust, a.limits, a.created_at`
+const accountColumns = `a.id, a.email, a.role, a.trust, a.limits, a.created_at,
+	a.strikes, a.established, a.suspended_at, a.suspension_reason, a.erased_at`
 
 func scanAccount(row pgx.CollectableRow) (identity.Account, error) {
 	var a identity.Account
-	err := row.Scan(&a.ID, &a.Email, &a.Role, &a.Trust, &a.Limits, &a.CreatedAt)
+	err := row.Scan(&a.ID, &a.Email, &a.Role, &a.Trust, &a.Limits, &a.CreatedAt, &a.Standing.Strikes, &a.Standing.Established,
+		(*zeronull.Timestamptz)(&a.Suspension.At), &a.Suspension.Reason, (*zeronull.Timestamptz)(&a.ErasedAt))
 	return a, err
 }
 
@@ -57,7 +60,7 @@ func (q *Queries) Account(ctx context.Context, id int64) (identity.Account, erro
 
 // AccountByEmail returns the account with an address that came from identity.ParseEmail.
 func (q *Queries) AccountByEmail(ctx context.Context, email string) (identity.Account, error) {
-	rows, err := q.conn.Query(ctx, `SELECT `+accountColumns+` FROM accounts a WHERE lower(a.email) = lower($1)`, email)
+	rows, err := q.conn.Query(ctx, `SELECT `+accountColumns+` FROM accounts a WHERE lower(a.email) = lower($1) AND a.erased_at IS NULL`, email)
 	return oneAccount(rows, err, noSuchAccount("e-mail address"))
 }
 
@@ -94,8 +97,8 @@ func (tx *Tx) UpdateAccount(ctx context.Context, a identity.Account) error {
 	return wrap("update an account", err)
 }
 
-// CountAdmins returns the number of admins.
+// CountAdmins returns the number of admins who are not suspended.
 func (q *Queries) CountAdmins(ctx context.Context) (count int, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT count(*) FROM accounts WHERE role = 'admin'`).Scan(&count)
+	err = q.conn.QueryRow(ctx, `SELECT count(*) FROM accounts WHERE role = 'admin' AND suspended_at IS NULL`).Scan(&count)
 	return count, wrap("count admins", err)
 }

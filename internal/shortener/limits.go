@@ -18,7 +18,7 @@ func (s *Service) spend(ctx context.Context, by Caller) error {
 	}
 	network := clientaddr.Network(by.Addr).String()
 	holder, whose := "account:"+strconv.FormatInt(by.Account.ID, 10), "new links for this account"
-	tier, allowance := allowanceOf(by.Account, s.policies.Current().Limits)
+	tier, allowance := allowanceOf(by.Account, s.policies.Current())
 	if by.Account.IsAnonymous() {
 		holder, whose = "anonymous:"+network, "new links without an API key"
 	}
@@ -30,15 +30,16 @@ func (s *Service) spend(ctx context.Context, by Caller) error {
 	)
 }
 
-func allowanceOf(account identity.Account, limits policy.Limits) (tier string, allowance policy.Allowance) {
+func allowanceOf(account identity.Account, p *policy.Policy) (tier string, allowance policy.Allowance) {
 	switch {
 	case account.IsAnonymous():
-		return "anonymous", limits.Anonymous
+		return "anonymous", p.Limits.Anonymous
 	case account.IsTrusted():
-		allowance = limits.Trusted
+		allowance = p.Limits.Trusted
 	default:
-		allowance = limits.New
+		allowance = p.Limits.New
 	}
+	allowance = p.Standing.Adjust(allowance, account)
 	if own := account.Limits.PerMinute; own != nil {
 		// The limit per address would otherwise undercut what the admin has granted.
 		allowance.PerMinute, allowance.PerAddressPerMinute = *own, 0

@@ -64,7 +64,7 @@ func (s *Service) Get(ctx context.Context, owner identity.Account, host, code st
 }
 
 func checkOwned(l *link.Link, owner identity.Account) error {
-	if owner.IsAnonymous() || l.OwnerID != owner.ID || !l.DeletedAt.IsZero() {
+	if !l.IsHeldBy(owner.ID) {
 		return postgres.NoSuchLink()
 	}
 	return nil
