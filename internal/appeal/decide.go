@@ -61,9 +61,6 @@ func (s *Service) Deny(ctx context.Context, by identity.Account, id int64, reaso
 		if err := mailDenial(ctx, tx, denied); err != nil {
 			return err
 		}
-		if open, err := tx.HasOpenAppeal(ctx, h.LinkID); err != nil || open {
-			return err
-		}
 		return tx.CloseCase(ctx, h.LinkID, act, link.OutcomeDenied)
 	})
 	return denied, err

@@ -92,12 +92,6 @@ func (q *Queries) CountAppeals(ctx context.Context, linkID, restrictionID int64)
 	return made, open, wrap("count appeals", err)
 }
 
-// HasOpenAppeal reports whether any appeal about a link awaits a decision.
-func (q *Queries) HasOpenAppeal(ctx context.Context, linkID int64) (open bool, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM appeals WHERE link_id = $1 AND decided_at IS NULL)`, linkID).Scan(&open)
-	return open, wrap("look for open appeals", err)
-}
-
 // InsertAppeal stores the owner's appeal about a link that this transaction has locked.
 func (tx *Tx) InsertAppeal(ctx context.Context, l *link.Link, restrictionID int64, message string, at time.Time) (id int64, err error) {
 	err = tx.conn.QueryRow(ctx, `
