@@ -21,6 +21,7 @@ type commands struct {
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Account accountCommand `cmd:"" help:"Create accounts and issue API keys."`
 	Policy  policyCommand  `cmd:"" help:"Try out a policy."`
+	Report  reportCommand  `cmd:"" help:"Sum up what has happened."`
 }
 
 func main() {

@@ -17,6 +17,7 @@ import (
 	"linkward/internal/clientaddr"
 	"linkward/internal/moderation"
 	"linkward/internal/recheck"
+	"linkward/internal/record"
 	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
@@ -31,6 +32,7 @@ type Options struct {
 	Reports    *report.Service
 	Rechecks   *recheck.Requester
 	Review     *review.Service
+	Record     *record.Service
 	Clients    *clientaddr.Resolver
 	// BaseURL is the public origin of short links.
 	BaseURL string
@@ -58,6 +60,7 @@ func Mount(engine *gin.Engine, options Options) {
 	s.addReportRoutes()
 	s.addFeedRoutes()
 	s.addLockdownRoutes()
+	s.addRecordRoutes()
 	s.addAccountRoutes()
 	s.addStandingRoutes()
 	s.addAppealRoutes()

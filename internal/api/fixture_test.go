@@ -28,6 +28,7 @@ import (
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
+	"linkward/internal/record"
 	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
@@ -81,6 +82,7 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	require.NoError(t, err)
 	Mount(f.engine, Options{
 		Reports:    reports,
+		Record:     record.NewService(f.db),
 		Rechecks:   rechecks,
 		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,

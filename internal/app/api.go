@@ -8,6 +8,7 @@ import (
 	"linkward/internal/appeal"
 	"linkward/internal/link"
 	"linkward/internal/moderation"
+	"linkward/internal/record"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
 	"linkward/workers"
@@ -27,6 +28,7 @@ func (a *App) buildAPI() error {
 		Reports:    a.reports,
 		Rechecks:   a.rechecks,
 		Review:     review.NewService(db),
+		Record:     record.NewService(db),
 		Clients:    a.clients,
 		BaseURL:    a.config.BaseURL,
 		Log:        a.log,

@@ -30,6 +30,8 @@ type pipeline struct {
 	library *lists.Library
 	lists   safety.AllLists
 	jobs    []workers.Job
+	// localChecks find listings in lists that are held here.
+	localChecks []safety.Check
 }
 
 func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {

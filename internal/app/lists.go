@@ -31,7 +31,8 @@ func (p *pipeline) addLists(ctx context.Context) error {
 	}
 	p.checks = append(p.checks, lists.AllowCheck{Policies: p.policies})
 	for _, name := range names {
-		p.checks = append(p.checks, lists.Check{Name: name, Shelf: shelf})
+		check := lists.Check{Name: name, Shelf: shelf}
+		p.checks, p.localChecks = append(p.checks, check), append(p.localChecks, check)
 	}
 	return err
 }

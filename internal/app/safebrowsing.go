@@ -35,6 +35,7 @@ func (p *pipeline) addSafeBrowsing(context.Context) error {
 		p.jobs = append(p.jobs, workers.Job{Name: "safebrowsing-lists", Every: hashListPoll, Run: updater.UpdateDue})
 	}
 	budget := quota.New(p.limiter, evidence.SourceSafeBrowsing, p.config.SafeBrowsingQuota)
-	p.checks = append(p.checks, safebrowsing.NewCheck(client, budget, local))
+	check := safebrowsing.NewCheck(client, budget, local)
+	p.checks, p.localChecks = append(p.checks, check), append(p.localChecks, safebrowsing.LocalCheck{Check: check})
 	return nil
 }

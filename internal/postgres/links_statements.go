@@ -17,10 +17,10 @@ const (
 
 	insertRestrictions = `
 		INSERT INTO restrictions (link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at,
-		                          takedown_id, owner_id, url_hash)
+		                          takedown_id, owner_id, url_hash, clicks_before)
 		SELECT link_id, revision, source, severity, category, reason, rule, policy_hash, evidence, actor_id, created_at,
-		       takedown_id, owner_id, url_hash
-		FROM json_populate_recordset(NULL::restrictions, $1)`
+		       takedown_id, owner_id, url_hash, coalesce((SELECT clicks FROM click_counts c WHERE c.link_id = n.link_id), 0)
+		FROM json_populate_recordset(NULL::restrictions, $1) n`
 
 	updateRestrictions = `
 		UPDATE restrictions r SET evidence = n.evidence, lifted_at = n.lifted_at

@@ -102,7 +102,8 @@ func (db *DB) MatchListChange(ctx context.Context) (found bool, err error) {
 		err := tx.conn.QueryRow(ctx, `
 			WITH taken AS (
 				DELETE FROM list_changes
-				WHERE id = (SELECT id FROM list_changes ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING prefixes)
+				WHERE id = (SELECT id FROM list_changes ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING prefixes),
+			ours AS (`+requestShortURLLookups+`)
 			SELECT EXISTS (SELECT FROM taken), ARRAY(
 				SELECT DISTINCT r.link_id FROM taken, unnest(taken.prefixes) p,
 				LATERAL (SELECT link_id FROM revisions WHERE prefixes @> ARRAY[p] OFFSET 0) r)`).Scan(&found, &ids)

@@ -17,6 +17,9 @@ const (
 	AllowList = "allowlist"
 )
 
+// ErrNotLoaded is the failure of a check whose list has never been published.
+var ErrNotLoaded = errors.New("the list has not been loaded yet")
+
 // Blocked returns the policy's block list, for publishing under the name BlockList.
 func Blocked(rules *policy.Policy) List { return List{Category: evidence.Other, Keys: rules.Block} }
 
@@ -33,7 +36,7 @@ func (c Check) Source() string { return c.Name }
 func (c Check) Examine(_ context.Context, subject safety.Subject) ([]evidence.Signal, error) {
 	list, found := c.Shelf.Get(c.Name)
 	if !found {
-		return nil, errors.New("the list has not been loaded yet")
+		return nil, ErrNotLoaded
 	}
 	return match(list.Keys, subject, evidence.Signal{Source: c.Name, Name: evidence.Listed, Category: list.Category}), nil
 }

@@ -60,6 +60,11 @@ type lookup struct {
 func (c *Check) Examine(ctx context.Context, subject safety.Subject) ([]evidence.Signal, error) {
 	local := c.lists.current()
 	lookups := c.lookups(subject, local)
+	return c.confirm(ctx, subject, local, c.lookups(subject.Targets, local))
+}
+
+// confirm searches for the lookups, and returns a signal for each that is listed.
+func (c *Check) confirm(ctx context.Context, subject safety.Subject, local *snapshot, lookups []lookup) ([]evidence.Signal, error) {
 	inquiry := inquiry{Check: c, subject: subject, local: local, results: map[prefix]result{}}
 	err := inquiry.resolve(ctx, lookups)
 
