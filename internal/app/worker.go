@@ -18,14 +18,16 @@ func (a *App) buildWorker(ctx context.Context) error {
 		return err
 	}
 	notifications, err := a.notifications()
+	if err != nil {
+		return err
+	}
 	selfWatch, err := a.watchOwnURLs(&vetting)
 	if err != nil {
 		return err
 	}
 	options := workers.Options{
 		DB: db, Redis: a.patientRedis, Queue: a.queue, Log: a.log,
-		Jobs:   slices.Concat(a.upkeep(), vetting.jobs, notifications, []workers.Job{a.storeClicks()}),
-		Jobs:   slices.Concat(a.upkeep(), vetting.jobs, []workers.Job{a.storeClicks(), selfWatch}),
+		Jobs:   slices.Concat(a.upkeep(), vetting.jobs, notifications, []workers.Job{a.storeClicks(), selfWatch}),
 		Vetter: safety.NewVetter(db, scanner, vetting.lists, a.policies),
 	}
 	a.loops = append(a.loops, func(ctx context.Context) error { return workers.Run(ctx, options) }, a.republishBlockList(vetting.library))

@@ -59,8 +59,7 @@ type lookup struct {
 // Examine implements safety.Check. Matches that it knows of are returned even if a search fails.
 func (c *Check) Examine(ctx context.Context, subject safety.Subject) ([]evidence.Signal, error) {
 	local := c.lists.current()
-	lookups := c.lookups(subject, local)
-	return c.confirm(ctx, subject, local, c.lookups(subject.Targets, local))
+	return c.confirm(ctx, subject, local, c.lookups(subject, local))
 }
 
 // confirm searches for the lookups, and returns a signal for each that is listed.

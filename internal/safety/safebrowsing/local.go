@@ -16,5 +16,5 @@ type LocalCheck struct{ *Check }
 func (c LocalCheck) Examine(ctx context.Context, subject safety.Subject) ([]evidence.Signal, error) {
 	local := c.lists.current()
 	unlisted := func(l lookup) bool { return local.listing(l.hash.prefix()) == 0 }
-	return c.confirm(ctx, subject, local, slices.DeleteFunc(c.lookups(subject.Targets, local), unlisted))
+	return c.confirm(ctx, subject, local, slices.DeleteFunc(c.lookups(subject, local), unlisted))
 }
