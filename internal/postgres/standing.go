@@ -24,11 +24,10 @@ type StrikeCount struct {
 
 // ChangedStrikes counts the strikes of the last days, and returns the counts that differ from those stored.
 func (q *Queries) ChangedStrikes(ctx context.Context, days int) ([]StrikeCount, error) {
-	// An inherited restriction keeps the actor and time of its decision, so it is not counted again.
 	rows, err := q.conn.Query(ctx, `
 		WITH counted AS (
 			SELECT l.owner_id AS id,
-			       count(DISTINCT x.takedown_id) + count(DISTINCT (x.actor_id, x.created_at)) FILTER (WHERE x.takedown_id IS NULL) AS strikes
+			       count(DISTINCT x.takedown_id) + count(*) FILTER (WHERE x.takedown_id IS NULL) AS strikes
 			FROM restrictions x JOIN links l ON l.id = x.link_id JOIN accounts a ON a.id = l.owner_id
 			WHERE x.lifted_at IS NULL AND x.severity = 'harmful' AND x.source IN ('moderator', 'takedown')
 			  AND x.created_at > now() - make_interval(days => $1) AND a.role <> 'admin'
