@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/account"
+	"linkward/internal/appeal"
 	"linkward/internal/audit"
 	"linkward/internal/clientaddr"
 	"linkward/internal/destination"
@@ -83,6 +84,7 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	Mount(f.engine, Options{
 		Reports:    reports,
 		Record:     record.NewService(f.db),
+		Appeals:    appeal.NewService(f.db),
 		Rechecks:   rechecks,
 		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,
