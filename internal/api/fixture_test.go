@@ -83,6 +83,7 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	require.NoError(t, err)
 	Mount(f.engine, Options{
 		Reports:    reports,
+		Appeals:    appeal.NewService(f.db),
 		Record:     record.NewService(f.db),
 		Appeals:    appeal.NewService(f.db),
 		Rechecks:   rechecks,
