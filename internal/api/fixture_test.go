@@ -85,7 +85,6 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 		Reports:    reports,
 		Appeals:    appeal.NewService(f.db),
 		Record:     record.NewService(f.db),
-		Appeals:    appeal.NewService(f.db),
 		Rechecks:   rechecks,
 		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,
