@@ -21,6 +21,7 @@ import (
 	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
+	"linkward/internal/takedown"
 )
 
 // Options are what the API stands on.
@@ -30,6 +31,7 @@ type Options struct {
 	Links      *shortener.Service
 	Moderation *moderation.Service
 	Reports    *report.Service
+	Takedowns  *takedown.Service
 	Rechecks   *recheck.Requester
 	Review     *review.Service
 	Record     *record.Service
@@ -58,6 +60,7 @@ func Mount(engine *gin.Engine, options Options) {
 	s.addModerationRoutes()
 	s.addReviewRoutes()
 	s.addReportRoutes()
+	s.addTakedownRoutes()
 	s.addFeedRoutes()
 	s.addLockdownRoutes()
 	s.addRecordRoutes()

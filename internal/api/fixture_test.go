@@ -33,6 +33,7 @@ import (
 	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
+	"linkward/internal/takedown"
 	"linkward/internal/testenv"
 )
 
@@ -90,6 +91,7 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 		Accounts:   f.accounts,
 		Links:      shortener.NewService(shortener.Options{DB: f.db, Limiter: limiter, Policies: policies, Destinations: destinations, Codes: codes}),
 		Moderation: moderation.NewService(f.db),
+		Takedowns:  takedown.NewService(f.db, policies, testOrigin),
 		Clients:    clients, BaseURL: testOrigin, Log: log,
 	})
 	return f

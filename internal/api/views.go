@@ -33,13 +33,9 @@ type restrictionView struct {
 }
 
 func (s *server) viewOf(l *link.Link) LinkView {
-	origin := s.BaseURL
-	if l.Domain.Host != "" {
-		origin = "https://" + l.Domain.Host
-	}
 	now := time.Now()
 	view := LinkView{
-		Code: l.Code, ShortURL: origin + "/" + l.Code, LongURL: l.Revision.URL, Status: l.StatusAt(now),
+		Code: l.Code, ShortURL: l.ShortURL(s.BaseURL), LongURL: l.Revision.URL, Status: l.StatusAt(now),
 		Title: l.Title, Tags: append([]string{}, l.Tags...),
 		CreatedAt: l.CreatedAt.UTC(), UpdatedAt: l.UpdatedAt.UTC(), ClickCount: l.Clicks,
 	}

@@ -26,6 +26,7 @@ func (a *App) buildAPI() error {
 		Links:      shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes}),
 		Moderation: moderation.NewService(db),
 		Reports:    a.reports,
+		Takedowns:  a.takedowns(),
 		Rechecks:   a.rechecks,
 		Review:     review.NewService(db),
 		Record:     record.NewService(db),

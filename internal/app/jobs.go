@@ -12,6 +12,7 @@ func (a *App) upkeep() []workers.Job {
 	db := a.storage.DB
 	return []workers.Job{
 		workers.ExpireLinks(db),
+		a.resumeTakedowns(),
 		a.pruneIdempotencyKeys(),
 		{Name: "count-strikes", Every: 30 * time.Second, Run: a.accounts.CountStrikes},
 		{Name: "mark-established-accounts", Every: time.Hour, Run: a.accounts.MarkEstablished},

@@ -85,6 +85,14 @@ func (l *Link) IsHeldBy(accountID int64) bool {
 	return accountID != 0 && l.OwnerID == accountID && l.DeletedAt.IsZero()
 }
 
+// ShortURL returns the link's public address. baseURL is the origin of the default domain.
+func (l *Link) ShortURL(baseURL string) string {
+	if l.Domain.Host != "" {
+		return "https://" + l.Domain.Host + "/" + l.Code
+	}
+	return strings.TrimSuffix(baseURL, "/") + "/" + l.Code
+}
+
 // URLs returns every URL whose listing bears on the link: its chain, and the evidence against it.
 // It may repeat some.
 func (l *Link) URLs() []string {

@@ -67,6 +67,11 @@ func (g Guard) objection(entry urlkey.Entry, text string) string {
 	if _, fragment, _ := strings.Cut(text, "#"); strings.TrimSpace(fragment) != "" {
 		return HeldFragment
 	}
+	return g.Objection(entry)
+}
+
+// Objection returns HeldPublicSuffix or HeldAllowListed if an entry for a whole host or domain is too broad.
+func (g Guard) Objection(entry urlkey.Entry) string {
 	suffix, _ := publicsuffix.PublicSuffix(entry.Host)
 	if suffix == entry.Host && !isAddress(entry.Host) {
 		return HeldPublicSuffix

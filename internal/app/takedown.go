@@ -1,0 +1,16 @@
+package app
+
+import (
+	"time"
+
+	"linkward/internal/takedown"
+	"linkward/workers"
+)
+
+func (a *App) takedowns() *takedown.Service {
+	return takedown.NewService(a.storage.DB, a.policies, a.config.BaseURL)
+}
+
+func (a *App) resumeTakedowns() workers.Job {
+	return workers.Job{Name: "resume-takedowns", Every: 2 * time.Second, Run: a.takedowns().Resume}
+}

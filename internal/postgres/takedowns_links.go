@@ -1,0 +1,59 @@
+package postgres
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// UndeletedLinksWithPrefix returns the links whose current revision may match a list entry with the hash prefix.
+func (q *Queries) UndeletedLinksWithPrefix(ctx context.Context, prefix int32) ([]int64, error) {
+	return collectIDs(q.conn.Query(ctx, `
+		SELECT l.id FROM (SELECT link_id, number FROM revisions WHERE prefixes @> ARRAY[$1::integer] OFFSET 0) r,
+		LATERAL (SELECT id FROM links WHERE id = r.link_id AND revision = r.number AND deleted_at IS NULL OFFSET 0) l`, prefix))
+}
+
+// UndeletedLinksOf returns an account's links, expired ones included.
+func (q *Queries) UndeletedLinksOf(ctx context.Context, ownerID int64) ([]int64, error) {
+	return collectIDs(q.conn.Query(ctx, `SELECT id FROM links WHERE owner_id = $1 AND deleted_at IS NULL`, ownerID))
+}
+
+// UndeletedLinksByCode is LinkByCode for many pairs of a host and a code. It returns an id for
+// each pair, which is zero where the link is deleted or there is none.
+func (q *Queries) UndeletedLinksByCode(ctx context.Context, hosts, codes []string) ([]int64, error) {
+	return collectIDs(q.conn.Query(ctx, `
+		SELECT coalesce((
+			SELECT CASE WHEN l.deleted_at IS NULL THEN l.id END FROM links l
+			WHERE l.domain_id = (SELECT id FROM domains WHERE host = lower(given.host))
+			  AND lower(l.code) = lower(given.code COLLATE "C") AND (l.code = given.code OR l.is_alias)
+			ORDER BY l.code = given.code DESC, l.variant LIMIT 1), 0)
+		FROM unnest($1::text[], $2::text[]) WITH ORDINALITY given(host, code, position) ORDER BY position`, hosts, codes))
+}
+
+// LinksUnderTakedown returns some of the links on which a takedown's restriction stands.
+func (q *Queries) LinksUnderTakedown(ctx context.Context, takedownID int64, limit int) ([]int64, error) {
+	return collectIDs(q.conn.Query(ctx, `
+		SELECT link_id FROM restrictions WHERE takedown_id = $1 AND lifted_at IS NULL LIMIT $2`, takedownID, limit))
+}
+
+// Stop is when a takedown first restricted a link, and where the link led at that time.
+type Stop struct {
+	LinkID      int64
+	Destination string
+	At          time.Time
+}
+
+// TakedownStops returns a takedown's stops of the links after the given one, in the order of their ids.
+func (q *Queries) TakedownStops(ctx context.Context, takedownID, afterLinkID int64, limit int) ([]Stop, error) {
+	rows, err := q.conn.Query(ctx, `
+		SELECT DISTINCT ON (x.link_id) x.link_id,
+		       (SELECT url FROM revisions WHERE link_id = x.link_id AND number = x.revision), x.created_at
+		FROM restrictions x WHERE x.takedown_id = $1 AND x.link_id > $2 ORDER BY x.link_id, x.id LIMIT $3`,
+		takedownID, afterLinkID, limit)
+	if err != nil {
+		return nil, wrap("read a takedown's links", err)
+	}
+	stops, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Stop])
+	return stops, wrap("read a takedown's links", err)
+}
