@@ -44,6 +44,7 @@ func TestAVisitWantsA302ToTheDestination(t *testing.T) {
 	require.NoError(t, visitAll(t.Context(), target, []seeded{{code: "a", destination: "https://right.example/"}}))
 	require.ErrorContains(t, visitAll(t.Context(), target, []seeded{{code: "a", destination: "https://other.example/"}}), "want 302 to")
 	require.ErrorContains(t, visitAll(t.Context(), target, []seeded{{code: "page", destination: "https://right.example/"}}), "got 200")
+	require.ErrorContains(t, visitAll(t.Context(), target, []seeded{{code: "a", disabled: true}}), "want 403")
 }
 
 func TestSeededLinksHaveDistinctCodesAndOneLength(t *testing.T) {

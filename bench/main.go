@@ -29,6 +29,7 @@ func scenarios() []scenario {
 		{"redirects", redirects},
 		{"backlog", backlog},
 		{"listing", listing},
+		{"takedown", bulkTakedown},
 	}
 }
 
@@ -41,12 +42,13 @@ type settings struct {
 	Backlog     int           `default:"100000" help:"Rescans to keep due in backlog."`
 	Stored      int           `default:"1000000" help:"Links to seed for listing."`
 	Matches     int           `default:"10000" help:"Links that the feed comes to list."`
+	Campaign    int           `default:"10000" help:"Links to take down in takedown."`
 }
 
 // Validate refuses settings that would measure nothing.
 func (s *settings) Validate() error {
-	if min(s.Rounds, s.Links, s.Connections, s.Backlog) < 1 {
-		return errors.New("--rounds, --links, --connections and --backlog must be at least 1")
+	if min(s.Rounds, s.Links, s.Connections, s.Backlog, s.Campaign) < 1 {
+		return errors.New("--rounds, --links, --connections, --backlog and --campaign must be at least 1")
 	}
 	if s.Matches < 4 || s.Matches >= s.Stored {
 		return errors.New("--matches must be at least 4, and less than --stored")

@@ -18,6 +18,8 @@ type seeded struct {
 	code, destination string
 	// landing is where the destination was last seen to lead, if elsewhere.
 	landing string
+	// disabled is set while a visit must be refused.
+	disabled bool
 }
 
 // invent returns links with the ids 1 to count. They are the same in every run.

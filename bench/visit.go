@@ -19,7 +19,8 @@ const (
 	visitTimeout = 30 * time.Second
 )
 
-// visitAll asks for each link once, and fails unless each answer is a 302 to its destination.
+// visitAll asks for each link once, and fails unless each answer is a 302 to its destination,
+// or a 403 for a disabled link.
 func visitAll(ctx context.Context, server *process, links []seeded) error {
 	visits, ctx := errgroup.WithContext(ctx)
 	for share := range slices.Chunk(links, len(links)/visitors+1) {
@@ -67,6 +68,12 @@ func visit(conn net.Conn, answers *bufio.Reader, l seeded) error {
 	}
 	if err := answer.Body.Close(); err != nil {
 		return err
+	}
+	if l.disabled {
+		if answer.StatusCode != http.StatusForbidden {
+			return fmt.Errorf("got %d, want 403", answer.StatusCode)
+		}
+		return nil
 	}
 	if location := answer.Header.Get("Location"); answer.StatusCode != http.StatusFound || location != l.destination {
 		return fmt.Errorf("got %d to %q, want 302 to %q", answer.StatusCode, location, l.destination)
