@@ -3,7 +3,7 @@
 # account and the link. Owners and visitors read the reason. `linkward policy test` runs the examples.
 
 - name: listed
-  evidence: signal.name == "listed" && !(signal.source in ["safebrowsing", "webrisk"])
+  evidence: signal.name == "listed" && !(signal.source in ["safebrowsing", "webrisk", "moderation"])
   verdict: harmful
   category: evidence
   reason: The destination is on a list of harmful sites.
@@ -21,7 +21,20 @@
       - about: Google's listings have their own rule
         signals: [{ source: safebrowsing, name: listed }]
 
-# Apart from the rule above and after it, because Google's terms ask for hedged wording and limit
+- name: blocked_by_staff
+  evidence: signal.name == "listed" && signal.source == "moderation"
+  verdict: harmful
+  category: evidence
+  reason: A moderator has judged this destination harmful, in another link.
+  examples:
+    matches:
+      - about: another link to the URL is disabled
+        signals: [{ source: moderation, name: listed, category: scam }]
+    ignores:
+      - about: on the block list
+        signals: [{ source: blocklist, name: listed }]
+
+# Apart from the rules above and after them, because Google's terms ask for hedged wording and limit
 # how long its verdict may be shown.
 - name: listed_by_provider
   evidence: signal.name == "listed" && signal.source in ["safebrowsing", "webrisk"]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"linkward/internal/audit"
@@ -33,6 +34,11 @@ func (s *Service) Grant(ctx context.Context, by identity.Account, id int64, deci
 		if now := h.Link.Revision; decision.Revision == 0 && now.URL != h.URL {
 			return &problem.Error{Kind: problem.Conflict, Code: "revision_changed", Field: "revision", Detail: fmt.Sprintf(
 				"The owner has changed the destination since appealing. Review it, and send revision %d.", now.Number)}
+		}
+		later := func(r link.Restriction) bool { return r.CreatedAt.After(h.CreatedAt) }
+		if decision.Revision == 0 && slices.ContainsFunc(h.Link.Restrictions, later) {
+			return problem.New(problem.Conflict, "restricted_again", fmt.Sprintf(
+				"The link has been restricted again since the appeal. To lift that too, send revision %d.", h.Link.Revision.Number))
 		}
 		if granted.Appeal, err = conclude(ctx, tx, id, act, postgres.AppealGranted, ActionGranted); err != nil {
 			return err

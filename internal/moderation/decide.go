@@ -28,7 +28,15 @@ type Decision struct {
 func (s *Service) Disable(ctx context.Context, by identity.Account, target Target, decision Decision, category evidence.Category) (*link.Link, error) {
 	return s.decide(ctx, by, target, decision, category.Check(), func(tx *postgres.Tx, l *link.Link, act audit.Act) error {
 		l.Disable(act, category)
-		return tx.BlockURL(ctx, l, category)
+		if decision.Revision != 0 {
+			return tx.BlockURL(ctx, l.ID, l.Revision.URL, category)
+		}
+		// Or a reported owner could swap in an innocent URL, and have that blocked instead.
+		url, err := tx.AccusedURL(ctx, l)
+		if err != nil {
+			return err
+		}
+		return tx.BlockURL(ctx, l.ID, url, category)
 	})
 }
 
@@ -39,7 +47,7 @@ func (s *Service) Warn(ctx context.Context, by identity.Account, target Target, 
 			return revisionChanged(fmt.Sprintf("The destination has changed since the link was restricted. Review it, and send revision %d.", l.Revision.Number))
 		}
 		l.Warn(act, category)
-		return tx.LiftLinkBlocks(ctx, l.ID)
+		return tx.LiftLinkBlock(ctx, l)
 	})
 }
 
@@ -63,7 +71,7 @@ func restoring(ctx context.Context, revision int32) ruling {
 		} else {
 			l.Restore(act)
 		}
-		return tx.LiftLinkBlocks(ctx, l.ID)
+		return tx.LiftLinkBlock(ctx, l)
 	}
 }
 

@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -32,13 +33,22 @@ func (tx *Tx) BlockDomain(ctx context.Context, takedownID int64, entry urlkey.En
 	return tx.addBlock(ctx, Block{TakedownID: takedownID, Target: entry.Host, Category: category, Reason: reason}, nil)
 }
 
-// BlockURL condemns a link's destination for every account, in stored links too.
-func (tx *Tx) BlockURL(ctx context.Context, l *link.Link, category evidence.Category) error {
-	return tx.addBlock(ctx, Block{LinkID: l.ID, Target: l.Revision.URL, Category: category}, prefixOfURL(l.Revision.URL))
+// BlockURL condemns a destination of a link for every account, in stored links too.
+func (tx *Tx) BlockURL(ctx context.Context, linkID int64, url string, category evidence.Category) error {
+	return tx.addBlock(ctx, Block{LinkID: linkID, Target: url, Category: category}, prefixOfURL(url))
+}
+
+// AccusedURL returns the destination that the link had when its open case began, or else its current one.
+func (q *Queries) AccusedURL(ctx context.Context, l *link.Link) (url string, err error) {
+	err = q.conn.QueryRow(ctx, `
+		SELECT coalesce((
+			SELECT r.url FROM cases c JOIN revisions r ON r.link_id = c.link_id AND r.created_at <= c.opened_at
+			WHERE c.link_id = $1 AND c.closed_at IS NULL ORDER BY r.number DESC LIMIT 1), $2)`, l.ID, l.Revision.URL).Scan(&url)
+	return url, wrap("find the accused destination", err)
 }
 
 func prefixOfURL(url string) []int32 {
-	key, err := urlkey.ForURL(url)
+	key, err := urlkey.ForPage(url)
 	if err != nil {
 		return nil // a host that no list can name
 	}
@@ -67,22 +77,18 @@ func (tx *Tx) LiftTakedownBlocks(ctx context.Context, takedownID int64) error {
 	return wrap("lift a block", err)
 }
 
-// LiftLinkBlocks frees the URLs that were blocked with a link, and has the links that this caught checked again.
-func (tx *Tx) LiftLinkBlocks(ctx context.Context, linkID int64) error {
-	var urls []string
-	err := tx.conn.QueryRow(ctx, `SELECT ARRAY(SELECT target FROM blocks WHERE link_id = $1 AND NOT lifted)`, linkID).Scan(&urls)
-	if err != nil || len(urls) == 0 {
-		return wrap("find a link's blocks", err)
+// LiftLinkBlock frees the link's destination, if its own disabling blocked that, and has the links
+// that this caught checked again. An earlier destination stays blocked: nobody has passed it.
+func (tx *Tx) LiftLinkBlock(ctx context.Context, l *link.Link) error {
+	ids, err := collectIDs(tx.conn.Query(ctx, `SELECT id FROM blocks WHERE link_id = $1 AND target = $2 AND NOT lifted`, l.ID, l.Revision.URL))
+	if err != nil || len(ids) == 0 {
+		return err
 	}
-	var prefixes []int32
-	for _, url := range urls {
-		prefixes = append(prefixes, prefixOfURL(url)...)
-	}
-	generation, err := tx.AnnounceListChange(ctx, prefixes)
+	generation, err := tx.AnnounceListChange(ctx, prefixOfURL(l.Revision.URL))
 	if err != nil {
 		return err
 	}
-	_, err = tx.conn.Exec(ctx, `UPDATE blocks SET lifted = true, generation = $2 WHERE link_id = $1 AND NOT lifted`, linkID, generation)
+	_, err = tx.conn.Exec(ctx, `UPDATE blocks SET lifted = true, generation = $2 WHERE id = ANY($1)`, ids, generation)
 	return wrap("lift a block", err)
 }
 
@@ -104,7 +110,7 @@ func (q *Queries) Precedents(ctx context.Context, links []*link.Link) (map[int64
 	var ids, owners, hashes []int64
 	for _, l := range links {
 		if !l.Revision.Judged && l.OwnerID != 0 {
-			ids, owners, hashes = append(ids, l.ID), append(owners, l.OwnerID), append(hashes, URLHash(l.Revision.URL))
+			ids, owners, hashes = append(ids, l.ID), append(owners, l.OwnerID), append(hashes, precedentHash(l.Revision.URL))
 		}
 	}
 	precedents := map[int64][]link.Restriction{}
@@ -129,4 +135,13 @@ func (q *Queries) Precedents(ctx context.Context, links []*link.Link) (map[int64
 		precedents[id] = append(precedents[id], restriction)
 	}
 	return precedents, wrap("find precedents", rows.Err())
+}
+
+// precedentHash is the same for spellings of a URL that differ in scheme, escapes or a page's fragment.
+func precedentHash(url string) int64 {
+	c, err := urlkey.Canonicalize(url)
+	if err != nil || c.Path == "/" && strings.Contains(url, "#") {
+		return URLHash(url) // on a front page, a fragment may name one file among many
+	}
+	return URLHash(c.Host + c.Path + strings.TrimSuffix(c.Query, "?"))
 }

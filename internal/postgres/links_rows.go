@@ -72,7 +72,7 @@ type restrictionRow struct {
 }
 
 func restrictionRowOf(l *link.Link, restriction link.Restriction) restrictionRow {
-	row := restrictionRow{LinkID: l.ID, URLHash: URLHash(l.Revision.URL), Restriction: restriction}
+	row := restrictionRow{LinkID: l.ID, URLHash: precedentHash(l.Revision.URL), Restriction: restriction}
 	if restriction.IsPrecedent() {
 		row.OwnerID = l.OwnerID
 	}

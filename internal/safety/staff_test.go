@@ -90,7 +90,7 @@ func TestBlockedDomainPutsLaterLinksUnderItsTakedown(t *testing.T) {
 }
 
 func TestDeletingAndRecreatingShedsNothing(t *testing.T) {
-	const url = "https://site.example/"
+	const url = "https://site.example/page"
 	for name, test := range map[string]struct {
 		restrict func(*fixture, int64)
 		want     link.Status
@@ -118,7 +118,7 @@ func TestDeletingAndRecreatingShedsNothing(t *testing.T) {
 			test.restrict(f, id)
 			f.change(id, func(l *link.Link) { l.Delete(operator()) })
 
-			assert.Equal(t, test.want, f.status(f.vetted(owner, url)))
+			assert.Equal(t, test.want, f.status(f.vetted(owner, url+"#again")))
 			assert.Equal(t, link.Active, f.status(f.vetted(other, url)))
 			assert.NotEmpty(t, f.link(id).Restrictions, "deleting erases no evidence")
 		})
@@ -151,4 +151,27 @@ func TestLockdownHoldsUntrustedLinksUntilAPersonHasLooked(t *testing.T) {
 	require.Equal(t, link.Pending, f.status(edited))
 	require.NoError(t, service.SetLockdown(t.Context(), admin, moderation.Lockdown{Reason: "Over", ReleaseHeld: true}))
 	assert.Equal(t, []link.Status{link.Active, link.Warned}, []link.Status{f.status(edited), f.status(warned)})
+}
+
+func TestSwappingTheDestinationNeitherFreesNorFramesAURL(t *testing.T) {
+	f := newFixture(t)
+	f.publish()
+	service, admin := f.staff()
+	reason := moderation.Decision{Reason: "Phishing"}
+	id := f.vetted(admin, "https://bad.example/p?id=1")
+	f.inTx(func(tx *postgres.Tx) error {
+		_, err := tx.OpenCase(t.Context(), id, link.CauseReport)
+		return err
+	})
+	f.retarget(id, "https://innocent.example/")
+	f.vet(link.LaneNew)
+
+	_, err := service.Disable(t.Context(), admin, f.target(id), reason, evidence.Phishing)
+	require.NoError(t, err)
+	assert.Equal(t, link.Active, f.status(f.vetted(identity.Account{}, "https://innocent.example/")))
+	_, err = service.Restore(t.Context(), admin, f.target(id), reason)
+	require.NoError(t, err)
+
+	assert.Equal(t, link.Disabled, f.status(f.vetted(identity.Account{}, "https://bad.example/p?x=2&id=1")))
+	assert.Equal(t, link.Active, f.status(f.vetted(identity.Account{}, "https://bad.example/p?id=2")))
 }

@@ -76,6 +76,12 @@ func ForURL(raw string) (Key, error) {
 	return entry.Key, err
 }
 
+// ForPage returns the key that covers a URL's host and path, with any query.
+func ForPage(raw string) (Key, error) {
+	page, _, _ := strings.Cut(raw, "?")
+	return ForURL(page)
+}
+
 var refanger = strings.NewReplacer("[.]", ".", "(.)", ".", "[dot]", ".", "[:]", ":", "[://]", "://")
 
 // Refang undoes the spellings with which people keep a URL from being clicked.

@@ -62,7 +62,7 @@ func (c *Check) Sync(ctx context.Context) (int64, error) {
 }
 
 func (c *Check) apply(block postgres.Block) {
-	keyOf := urlkey.ForURL
+	keyOf := urlkey.ForPage
 	if block.TakedownID != 0 {
 		keyOf = urlkey.ForDomain
 	}
@@ -92,7 +92,7 @@ func (c *Check) Examine(_ context.Context, subject safety.Subject) (signals []ev
 					signals = append(signals, link.TakedownSignal(block.TakedownID, target.URL, block.Category, block.Reason))
 				} else if samePage(block.Target, target.URL) {
 					signals = append(signals, evidence.Signal{
-						Source: evidence.SourceModeration, Name: evidence.Listed, URL: target.URL, Subject: fmt.Sprint("link ", block.LinkID),
+						Source: evidence.SourceModeration, Name: evidence.Listed, URL: target.URL, Subject: fmt.Sprint("block ", block.ID),
 						Category: block.Category, Detail: "A moderator has disabled a link to this URL.",
 					})
 				}
@@ -103,12 +103,19 @@ func (c *Check) Examine(_ context.Context, subject safety.Subject) (signals []ev
 }
 
 // samePage narrows a list's way of matching: disabling a link to a site's front page condemns no
-// other page, nor does a file that is named in the fragment condemn its neighbours.
+// other path, nor does a file that is named in the fragment condemn its neighbours. Parameters may
+// be added or reordered, but not changed.
 func samePage(blocked, url string) bool {
 	first, firstErr := urlkey.Canonicalize(blocked)
 	second, secondErr := urlkey.Canonicalize(url)
 	if firstErr != nil || secondErr != nil || strings.TrimSuffix(first.Path, "/") != strings.TrimSuffix(second.Path, "/") {
 		return false
+	}
+	given := strings.Split(strings.TrimPrefix(second.Query, "?"), "&")
+	for parameter := range strings.SplitSeq(strings.TrimPrefix(first.Query, "?"), "&") {
+		if parameter != "" && !slices.Contains(given, parameter) {
+			return false
+		}
 	}
 	_, fragment, _ := strings.Cut(blocked, "#")
 	return first.Path != "/" || first.Query != "" || fragment == "" || strings.HasSuffix(url, "#"+fragment)
