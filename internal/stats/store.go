@@ -1,0 +1,94 @@
+// Package stats keeps the figures of visits and reports them by link, tag or account.
+package stats
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Kind says how a visit is counted. Each visit is of exactly one kind.
+type Kind string
+
+// The kinds of visit. Only Click, a person who was redirected, is part of a link's click_count.
+const (
+	Click   Kind = "click"
+	Bot     Kind = "bot"
+	Head    Kind = "head"
+	Warned  Kind = "warned"
+	Blocked Kind = "blocked"
+)
+
+// Row counts the visits to one link, in one minute, that were alike.
+// A dimension that is not known is "". Dimensions are reported for clicks alone.
+type Row struct {
+	LinkID   int64
+	At       time.Time
+	Kind     Kind
+	Referrer string // a host
+	Country  string // an ISO 3166-1 alpha-2 code
+	Device   string
+	Browser  string
+	Count    int64
+}
+
+// Batch is the unit of delivery: it is counted once, however often it arrives.
+type Batch struct {
+	ID   uuid.UUID
+	Rows []Row
+}
+
+// Store keeps visits and adds them up.
+type Store interface {
+	// Add records the batches whose ids it has not seen before, all or none.
+	Add(ctx context.Context, batches []Batch) error
+	// Query adds up what has been recorded, including every Add that has returned.
+	Query(ctx context.Context, query Query) (Report, error)
+}
+
+// Query selects links and a run of periods.
+type Query struct {
+	Scope Scope
+	// Edges are the bounds of the periods, ascending: period i is [Edges[i], Edges[i+1]).
+	// Each falls on a quarter of an hour, as every hour and day of every zone does.
+	Edges []time.Time
+}
+
+// Scope is one link, or else an account's links, or those of them that have a tag.
+type Scope struct {
+	LinkID    int64
+	AccountID int64
+	Tag       string
+}
+
+// Counts are visits by kind.
+type Counts struct {
+	Clicks  int64 `json:"clicks" doc:"People who were redirected."`
+	Bots    int64 `json:"bots"`
+	Heads   int64 `json:"heads" doc:"HEAD requests."`
+	Warned  int64 `json:"warned" doc:"Visits that were shown the warning."`
+	Blocked int64 `json:"blocked" doc:"Visits to a disabled link."`
+}
+
+// Point is one period of a series.
+type Point struct {
+	Time time.Time `json:"time" doc:"When the period starts."`
+	Counts
+}
+
+// Share is the clicks that had one value of a dimension.
+type Share struct {
+	Value  string `json:"value"`
+	Clicks int64  `json:"clicks"`
+}
+
+// Report answers a Query. Each list of shares adds up to Totals.Clicks, largest first.
+type Report struct {
+	Totals    Counts  `json:"totals"`
+	Series    []Point `json:"series"`
+	Referrers []Share `json:"referrers"`
+	Countries []Share `json:"countries"`
+	Devices   []Share `json:"devices"`
+	Browsers  []Share `json:"browsers"`
+}
