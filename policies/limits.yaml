@@ -1,5 +1,6 @@
 # How many links may be created. Changing a destination counts as creating a link.
 # A limit that is 0 or left out does not apply. Admins have none.
+# Bulk calls and uploads spend only bulk_per_day or, where that is not set, per_day.
 
 anonymous:
   enabled: false
@@ -14,6 +15,7 @@ new:
 
 trusted:
   per_minute: 600
+  bulk_per_day: 250000
 
 # For each address, or each /64 of IPv6.
 wrong_keys_per_minute: 20

@@ -2,12 +2,14 @@ package shortener
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"time"
 
 	"linkward/internal/clientaddr"
 	"linkward/internal/identity"
 	"linkward/internal/policy"
+	"linkward/internal/problem"
 	"linkward/internal/ratelimit"
 )
 
@@ -30,6 +32,24 @@ func (s *Service) spend(ctx context.Context, by Caller) error {
 	)
 }
 
+// SpendBulk charges the caller for the n new links of a bulk call or an upload: for all, or for none.
+func (s *Service) SpendBulk(ctx context.Context, by Caller, n int) error {
+	if err := by.Account.RequireKey(); err != nil || by.Account.IsAdmin() || n == 0 {
+		return err
+	}
+	holder := "account:" + strconv.FormatInt(by.Account.ID, 10)
+	_, allowance := allowanceOf(by.Account, s.policies.Current())
+	bucket := ratelimit.Bucket{Key: "bulk:day:" + holder, Limit: allowance.BulkPerDay, Per: day, What: "links made in bulk for this account"}
+	if bucket.Limit == 0 {
+		bucket = ratelimit.Bucket{Key: "create:day:" + holder, Limit: allowance.PerDay, Per: day, What: "new links for this account"}
+	}
+	if bucket.Limit > 0 && n > bucket.Limit {
+		return &problem.Error{Kind: problem.RateLimited, Code: "exceeds_allowance", RetryAfter: day, Detail: fmt.Sprintf(
+			"This would make %d links, and the limit on %s is %d a day. Send fewer, or ask an admin for a higher limit.", n, bucket.What, bucket.Limit)}
+	}
+	return s.limiter.Spend(ctx, n, bucket)
+}
+
 func allowanceOf(account identity.Account, p *policy.Policy) (tier string, allowance policy.Allowance) {
 	switch {
 	case account.IsAnonymous():
@@ -45,7 +65,8 @@ func allowanceOf(account identity.Account, p *policy.Policy) (tier string, allow
 		allowance.PerMinute, allowance.PerAddressPerMinute = *own, 0
 	}
 	if own := account.Limits.PerDay; own != nil {
-		allowance.PerDay = *own
+		// An admin's figure covers bulk too, which would otherwise be a way round it.
+		allowance.PerDay, allowance.BulkPerDay = *own, 0
 	}
 	return string(account.Trust), allowance
 }
