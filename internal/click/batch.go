@@ -24,11 +24,6 @@ var (
 	errNewerFormat = errors.New("the batch is in a newer format than this worker reads")
 )
 
-// Visit is what is known of one click. Equal visits are counted together.
-type Visit struct {
-	LinkID int64
-}
-
 // tally says how often each visit happened.
 type tally map[Visit]int64
 

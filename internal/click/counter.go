@@ -57,6 +57,10 @@ func NewCounter(client redis.UniversalClient, log *slog.Logger) *Counter {
 
 // Count notes a visit. It waits for no I/O, and allocates only until the tallies have grown to fit the traffic.
 func (c *Counter) Count(visit Visit) {
+	if visit.Outcome != Redirected || visit.Head {
+		return
+	}
+	visit = Visit{LinkID: visit.LinkID}
 	// By chance and not by link, so that a viral link does not queue on one lock.
 	s := &c.shards[rand.N(shardCount)]
 	s.mu.Lock()

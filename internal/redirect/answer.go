@@ -18,10 +18,20 @@ const (
 // visit answers a GET or a HEAD.
 func (r *Redirector) visit(w http.ResponseWriter, req *http.Request, code string) {
 	decided := r.decide(req.Context(), request{domainID: link.DefaultDomainID, code: code})
-	if decided.outcome == active && req.Method == http.MethodGet {
-		r.clicks.Count(click.Visit{LinkID: decided.target.LinkID})
-	}
+	r.count(req, decided)
 	r.answer(w, decided, http.StatusFound)
+}
+
+func (r *Redirector) count(req *http.Request, decided decision) {
+	switch decided.outcome {
+	case active:
+		r.clicks.CountRequest(req, decided.target.LinkID, click.Redirected)
+	case warned:
+		r.clicks.CountRequest(req, decided.target.LinkID, click.Warned)
+	case disabled:
+		r.clicks.CountRequest(req, decided.target.LinkID, click.Blocked)
+	default:
+	}
 }
 
 // goOn answers the button of a warning page.

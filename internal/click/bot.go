@@ -1,0 +1,33 @@
+package click
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// botMarks are found anywhere in the user agents of crawlers, link-preview fetchers and monitors.
+	botMarks = []string{
+		"bot", "crawl", "spider", "slurp", "scrap", "preview", "fetcher", "monitor", "uptime", "archiver", "headless",
+		"http://", "https://", // by custom a robot gives its keeper's page, which no browser does
+		"facebookexternalhit", "facebookcatalog", "meta-external", "slack-imgproxy", "embedly", "iframely", "cardyb",
+		"googleother", "google-inspectiontool", "google-read-aloud", "google-safety", "googleimageproxy",
+		"mediapartners-google", "lighthouse", "pingdom", "statuscake", "site24x7", "synthetic", "check_http",
+		"blackbox exporter", "blackbox-exporter", "kube-probe", "healthcheck",
+	}
+	// botPrefixes count only at the start: the same apps add their names to the end of a person's browser.
+	botPrefixes = []string{"whatsapp/", "viber/", "synapse/", "zabbix", "gatus/"}
+)
+
+// IsBot reports whether a user agent says that it is a crawler, a link-preview fetcher or a monitor.
+// A missing one, curl and HTTP libraries say no such thing.
+func IsBot(userAgent string) bool {
+	// Cubot makes phones.
+	agent := strings.ReplaceAll(strings.ToLower(clip(userAgent, maxAgentBytes)), "cubot", "")
+	return slices.ContainsFunc(botMarks, func(mark string) bool { return strings.Contains(agent, mark) }) ||
+		slices.ContainsFunc(botPrefixes, func(prefix string) bool { return strings.HasPrefix(agent, prefix) })
+}
+
+const maxAgentBytes = 512
+
+func clip(text string, bytes int) string { return text[:min(len(text), bytes)] }
