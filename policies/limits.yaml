@@ -12,6 +12,8 @@ new:
   per_minute: 10
   per_day: 100
   per_address_per_minute: 60
+  # Forwarded parameters are not vetted. Trusted accounts may always use them.
+  forward_query: false
 
 trusted:
   per_minute: 600

@@ -21,6 +21,7 @@ type linkChange struct {
 	Tags       patchField[[]string]  `json:"tags" required:"false" doc:"Replaces all tags."`
 	ExpiresAt  patchField[time.Time] `json:"expires_at" required:"false"`
 	ExpiryDays patchField[int]       `json:"expiry_days" required:"false" doc:"Counted from now."`
+	ControlChanges
 }
 
 type editInput struct {
@@ -58,7 +59,7 @@ func (s *server) getLink(ctx context.Context, by caller, in *LinkPath) (*reply[L
 
 func (s *server) editLink(ctx context.Context, by caller, in *editInput) (*reply[LinkView], error) {
 	body := in.Body
-	change := shortener.Change{URL: body.LongURL.change(), Title: body.Title.change(), Tags: body.Tags.change()}
+	change := shortener.Change{URL: body.LongURL.change(), Title: body.Title.change(), Tags: body.Tags.change(), Controls: body.controls()}
 	if body.ExpiresAt.Given || body.ExpiryDays.Given {
 		change.Expiry = &shortener.Expiry{At: body.ExpiresAt.Value, Days: body.ExpiryDays.Value}
 	}

@@ -21,6 +21,7 @@ type LinkOptions struct {
 	ExpiresAt     *time.Time `json:"expires_at,omitempty" nullable:"true" doc:"When the link ends. Not together with expiry_days."`
 	ExpiryDays    *int       `json:"expiry_days,omitempty" nullable:"true" doc:"Days of 24 hours until the link ends."`
 	ReuseExisting bool       `json:"reuse_existing,omitempty" doc:"Answer with a link of yours that has this destination, alias and expiry, if there is one."`
+	ControlOptions
 }
 
 // Preferences is the Prefer header of RFC 7240.
@@ -84,6 +85,7 @@ func (body newLink) request() shortener.Request {
 	return shortener.Request{
 		URL: body.LongURL, Alias: body.CustomAlias, Title: body.Title, Tags: body.Tags,
 		Expiry: shortener.Expiry{At: body.ExpiresAt, Days: body.ExpiryDays}, Reuse: body.ReuseExisting,
+		Controls: shortener.Controls(body.ControlOptions),
 	}
 }
 

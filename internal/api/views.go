@@ -9,16 +9,17 @@ import (
 
 // LinkView is a link as its owner sees it. It is exported because huma documents only exported embedded types.
 type LinkView struct {
-	Code        string           `json:"code"`
-	ShortURL    string           `json:"short_url"`
-	LongURL     string           `json:"long_url" doc:"The destination, as a browser would spell it."`
-	Status      link.Status      `json:"status" enum:"pending,active,warned,disabled,expired,deleted"`
-	Title       string           `json:"title"`
-	Tags        []string         `json:"tags" nullable:"false"`
-	CreatedAt   time.Time        `json:"created_at"`
-	UpdatedAt   time.Time        `json:"updated_at"`
-	ExpiresAt   *time.Time       `json:"expires_at" doc:"Null if the link never expires."`
-	ClickCount  int64            `json:"click_count"`
+	Code       string      `json:"code"`
+	ShortURL   string      `json:"short_url"`
+	LongURL    string      `json:"long_url" doc:"The destination, as a browser would spell it."`
+	Status     link.Status `json:"status" enum:"pending,active,warned,disabled,expired,deleted"`
+	Title      string      `json:"title"`
+	Tags       []string    `json:"tags" nullable:"false"`
+	CreatedAt  time.Time   `json:"created_at"`
+	UpdatedAt  time.Time   `json:"updated_at"`
+	ExpiresAt  *time.Time  `json:"expires_at" doc:"Null if the link never expires."`
+	ClickCount int64       `json:"click_count"`
+	ControlsView
 	Restriction *restrictionView `json:"restriction,omitempty" doc:"Why the link is warned of or disabled."`
 }
 
@@ -37,7 +38,7 @@ func (s *server) viewOf(l *link.Link) LinkView {
 	view := LinkView{
 		Code: l.Code, ShortURL: l.ShortURL(s.BaseURL), LongURL: l.Revision.URL, Status: l.StatusAt(now),
 		Title: l.Title, Tags: append([]string{}, l.Tags...),
-		CreatedAt: l.CreatedAt.UTC(), UpdatedAt: l.UpdatedAt.UTC(), ClickCount: l.Clicks,
+		CreatedAt: l.CreatedAt.UTC(), UpdatedAt: l.UpdatedAt.UTC(), ClickCount: l.Clicks, ControlsView: controlsViewOf(l.Controls),
 	}
 	if !l.ExpiresAt.IsZero() {
 		view.ExpiresAt = new(l.ExpiresAt.UTC())

@@ -19,9 +19,10 @@ func (l *Link) Begin(act audit.Act, url string, lane Lane) {
 
 // Edit is a change to a link. A nil field keeps what is there.
 type Edit struct {
-	URL   *string
-	Title *string
-	Tags  *[]string
+	URL      *string
+	Title    *string
+	Tags     *[]string
+	Controls *Controls
 	// ExpiresAt points to the zero time for a link that is never to expire.
 	ExpiresAt *time.Time
 }
@@ -32,7 +33,7 @@ func (e Edit) Retargets(l *Link) bool { return e.URL != nil && *e.URL != l.Revis
 // Apply edits the link. It lifts no restriction, and an edit that changes nothing leaves no trace.
 func (l *Link) Apply(act audit.Act, edit Edit) {
 	l.NoticeExpiry(act.At)
-	wasOver := l.Recorded.IsOver()
+	wasOver, wasSingleUse := l.Recorded.IsOver(), l.Controls.SingleUse
 	changed := l.applyDetails(edit)
 
 	switch {
@@ -40,8 +41,8 @@ func (l *Link) Apply(act audit.Act, edit Edit) {
 		l.revise(act.At, *edit.URL, LaneNew)
 		l.record(audit.Event{Act: act, Action: ActionRetargeted})
 	case changed:
-		if wasOver && !l.StatusAt(act.At).IsOver() {
-			// Nobody watched the destination while the link was over.
+		if wasOver && !l.StatusAt(act.At).IsOver() || wasSingleUse && !l.Controls.SingleUse {
+			// Nobody watched the destination while the link was over, or looked past its origin.
 			l.revise(act.At, l.Revision.URL, LaneNew)
 		}
 		l.record(audit.Event{Act: act, Action: ActionEdited})
@@ -57,6 +58,9 @@ func (l *Link) applyDetails(edit Edit) (changed bool) {
 	}
 	if edit.ExpiresAt != nil && !edit.ExpiresAt.Equal(l.ExpiresAt) {
 		l.ExpiresAt, changed = *edit.ExpiresAt, true
+	}
+	if edit.Controls != nil && !edit.Controls.Equal(l.Controls) {
+		l.Controls, changed = *edit.Controls, true
 	}
 	return changed
 }

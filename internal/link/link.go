@@ -56,6 +56,10 @@ type Link struct {
 	ClickRate     float64
 	LastClickedAt time.Time
 
+	Controls Controls
+	// Imported marks a link whose age and clicks are another shortener's word.
+	Imported bool
+
 	Revision Revision
 	// Restrictions are those that stand, oldest first.
 	Restrictions []Restriction

@@ -15,6 +15,7 @@ type Target struct {
 	Recorded  Status    `json:"status"`
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 	Revision  int32     `json:"revision"`
+	Controls  Controls  `json:"controls,omitzero"`
 	// URL is empty unless the link is active or warned.
 	URL      string            `json:"url,omitempty"`
 	Category evidence.Category `json:"category,omitempty"`

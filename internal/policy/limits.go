@@ -30,6 +30,8 @@ type Allowance struct {
 	PerDay              int  `yaml:"per_day"`
 	PerAddressPerMinute int  `yaml:"per_address_per_minute"`
 	BulkPerDay          int  `yaml:"bulk_per_day"`
+	// ForwardQuery lets new accounts have what trusted ones always may.
+	ForwardQuery bool `yaml:"forward_query"`
 }
 
 func (l *Limits) validate() error {

@@ -29,22 +29,25 @@ func (q *Queries) LinksOfOwner(ctx context.Context, ownerID int64, before LinkPo
 }
 
 // LockTwin returns the oldest live link that could stand in for a draft: it has the draft's owner,
-// domain and destination, its alias if it has one, and its expiry or one at most slack earlier.
+// domain, destination and controls, its alias if it has one, and its expiry or one at most slack earlier.
 // Transactions that look for the same twin take turns, so the second finds what the first made.
 func (tx *Tx) LockTwin(ctx context.Context, draft *link.Link, slack time.Duration) (twin *link.Link, found bool, err error) {
+	if draft.Controls.IsGuarded() {
+		return nil, false, nil // its visits would come out of another's allowance
+	}
 	hash := URLHash(draft.Revision.URL)
 	if err := tx.takeTurn(ctx, fmt.Sprintf("destination %d %d", draft.OwnerID, hash)); err != nil {
 		return nil, false, err
 	}
 	links, err := collectLinks(tx.conn.Query(ctx, selectLinks+`
 		WHERE (l.id, l.revision) IN (SELECT link_id, number FROM revisions WHERE url_hash = $1 AND url = $2)
-		  AND l.owner_id = $3 AND l.domain_id = $4 AND l.deleted_at IS NULL
+		  AND l.owner_id = $3 AND l.domain_id = $4 AND l.deleted_at IS NULL AND l.controls = $9
 		  AND (NOT $5 OR l.is_alias AND lower(l.code) = $6)
 		  AND (l.expires_at IS NULL AND $7::timestamptz IS NULL
 		       OR l.expires_at > now() AND l.expires_at BETWEEN $7 - $8::interval AND $7)
 		ORDER BY l.id LIMIT 1`,
 		hash, draft.Revision.URL, draft.OwnerID, draft.Domain.ID, draft.IsAlias, draft.Key().Code,
-		zeronull.Timestamptz(draft.ExpiresAt), slack))
+		zeronull.Timestamptz(draft.ExpiresAt), slack, draft.Controls))
 	if err != nil || len(links) == 0 {
 		return nil, false, err
 	}

@@ -13,20 +13,22 @@ import (
 // Rows travel as JSON arrays whose keys are column names, so one statement writes one link or thousands.
 
 type linkRow struct {
-	ID        int64       `json:"id"`
-	DomainID  int32       `json:"domain_id"`
-	Code      string      `json:"code"`
-	IsAlias   bool        `json:"is_alias"`
-	Variant   int16       `json:"variant"`
-	OwnerID   int64       `json:"owner_id,omitempty"`
-	Revision  int32       `json:"revision"`
-	Status    link.Status `json:"status"`
-	Title     string      `json:"title"`
-	Tags      []string    `json:"tags"`
-	CreatedAt time.Time   `json:"created_at"`
-	UpdatedAt time.Time   `json:"updated_at"`
-	ExpiresAt time.Time   `json:"expires_at,omitzero"`
-	DeletedAt time.Time   `json:"deleted_at,omitzero"`
+	ID        int64         `json:"id"`
+	DomainID  int32         `json:"domain_id"`
+	Code      string        `json:"code"`
+	IsAlias   bool          `json:"is_alias"`
+	Variant   int16         `json:"variant"`
+	OwnerID   int64         `json:"owner_id,omitempty"`
+	Revision  int32         `json:"revision"`
+	Status    link.Status   `json:"status"`
+	Title     string        `json:"title"`
+	Tags      []string      `json:"tags"`
+	CreatedAt time.Time     `json:"created_at"`
+	UpdatedAt time.Time     `json:"updated_at"`
+	ExpiresAt time.Time     `json:"expires_at,omitzero"`
+	DeletedAt time.Time     `json:"deleted_at,omitzero"`
+	Controls  link.Controls `json:"controls"`
+	Imported  bool          `json:"imported"`
 }
 
 func linkRowOf(l *link.Link) linkRow {
@@ -34,6 +36,7 @@ func linkRowOf(l *link.Link) linkRow {
 		ID: l.ID, DomainID: l.Domain.ID, Code: l.Code, IsAlias: l.IsAlias, Variant: l.Variant, OwnerID: l.OwnerID,
 		Revision: l.Revision.Number, Status: l.Recorded, Title: l.Title, Tags: append([]string{}, l.Tags...),
 		CreatedAt: l.CreatedAt.UTC(), UpdatedAt: l.UpdatedAt.UTC(), ExpiresAt: l.ExpiresAt.UTC(), DeletedAt: l.DeletedAt.UTC(),
+		Controls: l.Controls, Imported: l.Imported,
 	}
 }
 

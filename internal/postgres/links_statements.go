@@ -6,7 +6,7 @@ const (
 	updateLinks = `
 		UPDATE links l
 		SET owner_id = n.owner_id, revision = n.revision, status = n.status, title = n.title, tags = n.tags,
-		    updated_at = n.updated_at, expires_at = n.expires_at, deleted_at = n.deleted_at
+		    updated_at = n.updated_at, expires_at = n.expires_at, deleted_at = n.deleted_at, controls = n.controls
 		FROM json_populate_recordset(NULL::links, $1) n
 		WHERE l.id = n.id AND l.id = ANY($2)`
 

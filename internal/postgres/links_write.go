@@ -23,9 +23,9 @@ func (tx *Tx) InsertLinks(ctx context.Context, links []*link.Link) (taken []*lin
 		WITH given AS (SELECT nextval('links_id_seq') AS new_id, * FROM json_populate_recordset(NULL::links, $1)),
 		inserted AS (
 			INSERT INTO links (id, domain_id, code, is_alias, variant, owner_id, revision, status, title, tags,
-			                   created_at, updated_at, expires_at, deleted_at)
+			                   created_at, updated_at, expires_at, deleted_at, controls, imported)
 			SELECT new_id, domain_id, code, is_alias, variant, owner_id, revision, status, title, tags,
-			       created_at, updated_at, expires_at, deleted_at
+			       created_at, updated_at, expires_at, deleted_at, controls, imported
 			FROM given ORDER BY domain_id, lower(code), new_id
 			ON CONFLICT DO NOTHING RETURNING id)
 		SELECT coalesce(inserted.id, 0) FROM given LEFT JOIN inserted ON inserted.id = given.new_id ORDER BY given.id`, rows))

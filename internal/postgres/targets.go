@@ -46,7 +46,7 @@ func (r *TargetReader) Reconnect() { r.pool.Reset() }
 func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []link.Target, readAt time.Time, err error) {
 	// now(), because statement_timestamp() moves on after the snapshot has been taken.
 	rows, err := r.pool.Query(ctx, `
-		SELECT now(), l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision,
+		SELECT now(), l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision, l.controls,
 		       (SELECT url FROM revisions WHERE link_id = l.id AND number = l.revision AND l.status IN ('active', 'warned')),
 		       worst.category, CASE WHEN l.status = 'warned' THEN worst.reason END, worst.evidence
 		FROM links l
@@ -61,7 +61,7 @@ func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []lin
 	}
 	targets, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (t link.Target, err error) {
 		var signals []evidence.Signal
-		err = row.Scan(&readAt, &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded, (*zeronull.Timestamptz)(&t.ExpiresAt), &t.Revision,
+		err = row.Scan(&readAt, &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded, (*zeronull.Timestamptz)(&t.ExpiresAt), &t.Revision, &t.Controls,
 			(*zeronull.Text)(&t.URL), (*zeronull.Text)(&t.Category), (*zeronull.Text)(&t.Reason), &signals)
 		t.Advisory = link.AdvisoryIn(signals)
 		return t, err

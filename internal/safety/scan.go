@@ -3,7 +3,9 @@ package safety
 import (
 	"context"
 	"slices"
+	"time"
 
+	"linkward/internal/destination"
 	"linkward/internal/evidence"
 	"linkward/internal/identity"
 	"linkward/internal/link"
@@ -26,6 +28,10 @@ type scan struct {
 }
 
 func (s *scan) follow(ctx context.Context, scanner *Scanner) {
+	if s.link.Controls.SingleUse {
+		s.chain = originOnly(s.link.Revision.URL)
+		return
+	}
 	last := s.link.Revision.Findings
 	if s.claim.Lane != link.LaneListing || len(last.Hops) == 0 {
 		s.chain = scanner.Follow(ctx, s.link.Revision.URL, last.Hops, s.claim.Lane == link.LaneUrgent)
@@ -37,6 +43,14 @@ func (s *scan) follow(ctx context.Context, scanner *Scanner) {
 		Failures: slices.DeleteFunc(slices.Clone(last.Failures), func(f evidence.Failure) bool { return f.Source != evidence.SourceProbe }),
 		Signals:  slices.DeleteFunc(slices.Clone(last.Signals), func(s evidence.Signal) bool { return s.Source != evidence.SourceProbe }),
 	}
+}
+
+// originOnly is the chain of a sign-in link. A fetch would spend its token, and a provider must not see it.
+func originOnly(url string) evidence.Findings {
+	if parsed, err := destination.Parse(url); err == nil {
+		url = parsed.Origin() + "/"
+	}
+	return evidence.Findings{At: time.Now().UTC(), Hops: []evidence.Hop{{URL: url, Via: evidence.ViaDestination}}}
 }
 
 func (s *scan) check(ctx context.Context, scanner *Scanner) {

@@ -1,12 +1,14 @@
 package shortener
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"linkward/internal/audit"
+	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/problem"
 )
@@ -24,10 +26,11 @@ const (
 type Request struct {
 	URL string `json:"url"`
 	// Alias is empty for a generated code.
-	Alias  string   `json:"alias,omitempty"`
-	Title  string   `json:"title,omitempty"`
-	Tags   []string `json:"tags,omitempty"`
-	Expiry Expiry   `json:"expiry,omitzero"`
+	Alias    string   `json:"alias,omitempty"`
+	Title    string   `json:"title,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
+	Expiry   Expiry   `json:"expiry,omitzero"`
+	Controls Controls `json:"controls,omitzero"`
 	// Reuse accepts a link that the account already has, in place of a new one.
 	Reuse bool `json:"reuse,omitempty"`
 }
@@ -39,7 +42,7 @@ type Expiry struct {
 }
 
 // draft checks a request and returns the link that it asks for, ready for insert. It is the only way to a new link.
-func (s *Service) draft(act audit.Act, request Request, lane link.Lane) (*link.Link, error) {
+func (s *Service) draft(ctx context.Context, by identity.Account, act audit.Act, request Request, lane link.Lane) (*link.Link, error) {
 	url, err := s.destinations.Accept(request.URL)
 	if err != nil {
 		return nil, err
@@ -60,6 +63,13 @@ func (s *Service) draft(act audit.Act, request Request, lane link.Lane) (*link.L
 		return nil, err
 	}
 	if l.ExpiresAt, err = request.Expiry.resolve(act.At); err != nil {
+		return nil, err
+	}
+	hash, err := request.Controls.hashPassword(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if l.Controls, err = s.applyControls(by, link.Controls{}, request.Controls, hash, l.ExpiresAt); err != nil {
 		return nil, err
 	}
 	l.Begin(act, url.String(), lane)

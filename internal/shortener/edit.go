@@ -11,10 +11,11 @@ import (
 
 // Change is an edit as someone asks for it, not yet checked. A nil field keeps what is there.
 type Change struct {
-	URL    *string
-	Title  *string
-	Tags   *[]string
-	Expiry *Expiry
+	URL      *string
+	Title    *string
+	Tags     *[]string
+	Expiry   *Expiry
+	Controls Controls
 }
 
 // Edit changes one of the caller's links. A new destination is charged for like a new link, and is pending until it is vetted.
@@ -23,7 +24,23 @@ func (s *Service) Edit(ctx context.Context, by Caller, host, code string, change
 	if err != nil {
 		return nil, err
 	}
+	hash, err := change.Controls.hashPassword(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return s.changeOwned(ctx, by.Account, host, code, func(l *link.Link, act audit.Act) error {
+		old, expiresAt := l.Controls, l.ExpiresAt
+		assign(&expiresAt, edit.ExpiresAt)
+		if edit.Retargets(l) {
+			// An owner who has lost trust may not point its privileges somewhere new.
+			change.Controls.keep(old)
+			old.ForwardQuery, old.Permanent, old.SingleUse = false, false, false
+		}
+		controls, err := s.applyControls(by.Account, old, change.Controls, hash, expiresAt)
+		if err != nil {
+			return err
+		}
+		edit.Controls = &controls
 		if edit.Retargets(l) {
 			if err := s.spend(ctx, by); err != nil {
 				return err

@@ -1,0 +1,25 @@
+package link
+
+import "time"
+
+// Controls are an owner's conditions on a visit. The zero value sets none. Its JSON form is stored.
+type Controls struct {
+	PasswordHash string    `json:"password_hash,omitempty"`
+	MaxClicks    int64     `json:"max_clicks,omitempty"`
+	StartsAt     time.Time `json:"starts_at,omitzero"`
+	// ForwardQuery appends the visitor's parameters, which nobody has vetted.
+	ForwardQuery bool `json:"forward_query,omitempty"`
+	// Permanent lets browsers remember the redirect, and so delays revocation.
+	Permanent bool `json:"permanent,omitempty"`
+	// SingleUse marks a destination that a fetch would spend. Only its origin is vetted.
+	SingleUse bool `json:"single_use,omitempty"`
+}
+
+// Equal reports whether two sets of controls have the same effect.
+func (c Controls) Equal(other Controls) bool {
+	c.StartsAt, other.StartsAt = c.StartsAt.UTC(), other.StartsAt.UTC()
+	return c == other
+}
+
+// IsGuarded reports whether every visit has to reach Linkward, to be asked for a password or counted.
+func (c Controls) IsGuarded() bool { return c.PasswordHash != "" || c.MaxClicks > 0 || c.SingleUse }
