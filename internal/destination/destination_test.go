@@ -80,7 +80,8 @@ func TestAccepted(t *testing.T) {
 
 func TestRefused(t *testing.T) {
 	t.Parallel()
-	rules := rulesAt(t, "https://sho.example").WithHosts("go.example")
+	rules := rulesAt(t, "https://sho.example")
+	rules.AddHost("go.example")
 	for cause, inputs := range map[string][]string{
 		`"javascript"`: {"javascript:alert(1)", "JaVa\tScRiPt:1", " javascript://example.com/%0aalert(1)"},
 		`"data"`:       {"data:text/html,x"},

@@ -2,8 +2,8 @@ package destination
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+	"sync"
 
 	"linkward/internal/problem"
 )
@@ -11,7 +11,7 @@ import (
 // Rules say which URLs one deployment may shorten.
 type Rules struct {
 	base     URL
-	hosts    []string
+	hosts    *sync.Map
 	internal Internal
 }
 
@@ -21,13 +21,17 @@ func NewRules(baseURL string, internal Internal) (Rules, error) {
 	if err != nil || !strings.Contains(baseURL, "://") || base.href != base.origin+"/" {
 		return Rules{}, fmt.Errorf("%q is not an origin such as https://sho.example", baseURL)
 	}
-	return Rules{base: base, internal: internal}, nil
+	return Rules{base: base, hosts: new(sync.Map), internal: internal}, nil
 }
 
-// WithHosts returns rules under which more hosts are ours.
-func (r Rules) WithHosts(hosts ...string) Rules {
-	r.hosts = slices.Concat(r.hosts, hosts)
-	return r
+// AddHost makes one more host ours, in every copy of the rules. It is safe for concurrent use.
+func (r Rules) AddHost(host string) { r.hosts.Store(host, true) }
+
+func (r Rules) hasHost(host string) (found bool) {
+	if r.hosts != nil {
+		_, found = r.hosts.Load(host)
+	}
+	return found
 }
 
 // Accept parses a destination and judges it by its spelling, with no DNS look-up.
@@ -52,7 +56,7 @@ func (r Rules) IsOwn(u URL) bool {
 	addr, _ := u.Addr()
 	sameHost := u.host == r.base.host || baseIsAddr && addr == baseAddr || r.base.isLoopback() && u.isLoopback()
 	sharesHost := r.base.isLoopback() || baseIsAddr && IsPrivateAddr(baseAddr)
-	return sameHost && (!sharesHost || u.port == r.base.port) || slices.Contains(r.hosts, u.host)
+	return sameHost && (!sharesHost || u.port == r.base.port) || r.hasHost(u.host)
 }
 
 // IsInternal reports whether the operator has named the URL's host as internal.

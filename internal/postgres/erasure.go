@@ -17,6 +17,7 @@ func (tx *Tx) EraseAccount(ctx context.Context, a identity.Account) error {
 		                    erased_at = now(), erasing = true
 		WHERE id = $1`, a.ID)
 	batch.Queue(`DELETE FROM api_keys WHERE account_id = $1`, a.ID)
+	batch.Queue(`DELETE FROM domain_grants WHERE account_id = $1`, a.ID)
 	batch.Queue(`DELETE FROM trusted_reporters WHERE account_id = $1`, a.ID)
 	batch.Queue(`
 		UPDATE reports SET reporter = NULL, email = NULL, details = ''

@@ -57,7 +57,7 @@ func (q *Queries) Links(ctx context.Context, ids []int64) ([]*link.Link, error) 
 // LinkByCode returns the link that a visitor of the code would reach, even if it is over.
 // The host is empty for the default domain.
 func (q *Queries) LinkByCode(ctx context.Context, host, code string) (*link.Link, error) {
-	if !link.IsCode(code) || problem.CheckText("domain", host, maxHostBytes) != nil {
+	if !link.IsCode(code) && !link.IsDomainCode(code) || problem.CheckText("domain", host, maxHostBytes) != nil {
 		return nil, NoSuchLink()
 	}
 	links, err := collectLinks(q.conn.Query(ctx, selectLinks+`

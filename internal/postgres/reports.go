@@ -74,9 +74,3 @@ func (q *Queries) ReviewedSince(ctx context.Context, linkID int64, since time.Ti
 		linkID, since).Scan(&reviewed)
 	return reviewed, wrap("read a link's closed cases", err)
 }
-
-// OtherDomainHosts returns the hosts, besides the default one, under which codes are issued.
-func (q *Queries) OtherDomainHosts(ctx context.Context) (hosts []string, err error) {
-	err = q.conn.QueryRow(ctx, `SELECT ARRAY(SELECT host FROM domains WHERE host > '')`).Scan(&hosts)
-	return hosts, wrap("read the domains", err)
-}

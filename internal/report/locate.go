@@ -16,7 +16,7 @@ const maxShortURLBytes = 8 << 10
 // locate finds the domain and code that pasted text names, without asking whether the link exists.
 // The domain is empty for the default one.
 func (s *Service) locate(ctx context.Context, text string) (domain, code string, err error) {
-	others, err := s.db.OtherDomainHosts(ctx)
+	others, err := s.db.CustomHosts(ctx)
 	if err != nil {
 		return "", "", err
 	}
