@@ -16,8 +16,12 @@ surge: { clicks_per_hour: 300, times_usual: 4 }
 # The least time from one scan to another that visits bring on.
 hurry_at_most_every: 10m
 
-# After a check has failed. For a link that has a verdict, each further failure makes the wait four times as long.
+# After a check has failed. For a link that has a verdict or came in bulk, each further failure makes the wait four times as long.
 retry_after_failure: 15s
 
 # How long a trusted account's link waits for a failing check, before visitors get a warning instead.
 unchecked_deadline: 1m
+
+# How many of a trusted account's bulk or imported links to one host each worker probes in an hour.
+# The others need every other check to pass, and are probed at their first rescan. 0 probes them all.
+bulk_probes_per_hour: 20

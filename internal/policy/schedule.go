@@ -18,6 +18,8 @@ type Schedule struct {
 	HurryAtMostEvery  time.Duration `yaml:"hurry_at_most_every"`
 	RetryAfterFailure time.Duration `yaml:"retry_after_failure"`
 	UncheckedDeadline time.Duration `yaml:"unchecked_deadline"`
+	// BulkProbesPerHour is how many of a trusted account's bulk links to one host are probed before their first verdict. Zero is all.
+	BulkProbesPerHour int `yaml:"bulk_probes_per_hour"`
 }
 
 // Step holds the intervals for destinations up to some age. The last step has no age.
@@ -57,7 +59,7 @@ func (s Schedule) Interval(risk Risk) time.Duration {
 	}
 }
 
-// Retry returns the wait of a link that has a verdict, after so many incomplete scans in a row.
+// Retry returns the wait of a link that has a verdict or came in bulk, after so many incomplete scans in a row.
 // It grows up to the link's usual interval.
 func (s Schedule) Retry(risk Risk, failures int) time.Duration {
 	wait, longest := s.RetryAfterFailure, s.Interval(risk)
@@ -93,6 +95,8 @@ func (s *Schedule) validate() error {
 	switch {
 	case min(s.RetryAfterFailure, s.UncheckedDeadline) < time.Second:
 		return errors.New("retry_after_failure and unchecked_deadline must each be at least 1s")
+	case s.BulkProbesPerHour < 0:
+		return errors.New("bulk_probes_per_hour is negative; 0 means that every link is probed")
 	case s.IdleAfter != 0 && s.IdleAfter < time.Second:
 		return errors.New("idle_after must be at least 1s")
 	case surges && !(s.Surge.ClicksPerHour >= 1 && s.Surge.TimesUsual >= 1):

@@ -86,6 +86,7 @@ type scanRow struct {
 	LinkID   int64     `json:"link_id"`
 	Revision int32     `json:"revision"`
 	Lane     link.Lane `json:"lane"`
+	OwnerID  int64     `json:"owner_id"`
 }
 
 type changeRow struct {

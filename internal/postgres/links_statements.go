@@ -29,10 +29,10 @@ const (
 
 	// A scan that is running keeps its lease, unless its revision has been replaced.
 	requestScans = `
-		INSERT INTO scans AS s (link_id, revision, lane, due_at)
-		SELECT link_id, revision, lane, now() FROM json_populate_recordset(NULL::scans, $1)
+		INSERT INTO scans AS s (link_id, revision, lane, owner_id, due_at)
+		SELECT link_id, revision, lane, owner_id, now() FROM json_populate_recordset(NULL::scans, $1)
 		ON CONFLICT (link_id) DO UPDATE
-		SET revision = excluded.revision, lane = excluded.lane, requests = s.requests + 1,
+		SET revision = excluded.revision, lane = excluded.lane, owner_id = excluded.owner_id, requests = s.requests + 1,
 		    leased_until = CASE WHEN s.revision = excluded.revision THEN s.leased_until END,
 		    due_at = greatest(now(), CASE WHEN s.revision = excluded.revision THEN s.leased_until END)`
 

@@ -114,7 +114,7 @@ func (w *linkWrites) add(l *link.Link) {
 	case l.Recorded.IsOver():
 		w.over = append(w.over, l.ID)
 	case unsaved.Scan != "":
-		w.scans = append(w.scans, scanRow{l.ID, l.Revision.Number, unsaved.Scan})
+		w.scans = append(w.scans, scanRow{l.ID, l.Revision.Number, unsaved.Scan, l.OwnerID})
 	}
 }
 

@@ -27,14 +27,20 @@ type NextScan struct {
 	ScannedAt time.Time `json:"scanned_at"`
 }
 
-// ClaimScans leases the scans that have been due the longest. If the worker dies, they are due again
-// when the lease ends.
+// ClaimScans leases the scans that have been due the longest: in the bulk lane, each account's. If the
+// worker dies, they are due again when the lease ends.
 func (q *Queries) ClaimScans(ctx context.Context, lane link.Lane, limit int, lease time.Duration) ([]Claim, error) {
-	rows, err := q.conn.Query(ctx, `
+	if lane == link.LaneBulk {
+		return collectClaims(q.conn.Query(ctx, claimBulkScans, limit, lease))
+	}
+	return collectClaims(q.conn.Query(ctx, `
 		UPDATE scans SET due_at = now() + $3, leased_until = now() + $3
 		WHERE link_id = ANY(ARRAY(
 			SELECT link_id FROM scans WHERE lane = $1 AND due_at <= now() ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED))
-		RETURNING link_id, revision, requests, lane, failures`, lane, limit, lease)
+		RETURNING link_id, revision, requests, lane, failures`, lane, limit, lease))
+}
+
+func collectClaims(rows pgx.Rows, err error) ([]Claim, error) {
 	if err != nil {
 		return nil, wrap("claim scans", err)
 	}

@@ -20,7 +20,7 @@ func (s *scan) next(schedule policy.Schedule, l *link.Link, now time.Time) postg
 	case s.findings.Complete():
 		// From when the chain was followed, so that a change of list never puts off the next probe.
 		from, wait, next.Failures = s.findings.At, schedule.Interval(risk), 0
-	case l.Revision.Judged:
+	case l.Revision.Judged || s.claim.Lane == link.LaneBulk:
 		next.Failures++
 		wait = schedule.Retry(risk, next.Failures)
 	}

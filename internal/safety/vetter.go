@@ -24,11 +24,12 @@ type Vetter struct {
 	scanner  *Scanner
 	lists    Lists
 	policies *policy.Source
+	sample   probeSample
 }
 
 // NewVetter returns a vetter.
 func NewVetter(db *postgres.DB, scanner *Scanner, lists Lists, policies *policy.Source) *Vetter {
-	return &Vetter{db: db, scanner: scanner, lists: lists, policies: policies}
+	return &Vetter{db: db, scanner: scanner, lists: lists, policies: policies, sample: newProbeSample()}
 }
 
 // VetDue scans up to limit links of a lane side by side, and returns how many it claimed.
@@ -52,7 +53,7 @@ func (v *Vetter) VetDue(ctx context.Context, lane link.Lane, limit int) (claimed
 	finished := make(chan *scan, len(scans))
 	for _, s := range scans {
 		go func() {
-			s.follow(ctx, v.scanner)
+			s.follow(ctx, v.scannerFor(s))
 			s.check(ctx, v.scanner)
 			finished <- s
 		}()

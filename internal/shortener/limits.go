@@ -40,7 +40,9 @@ func (s *Service) SpendBulk(ctx context.Context, by Caller, n int) error {
 	holder := "account:" + strconv.FormatInt(by.Account.ID, 10)
 	_, allowance := allowanceOf(by.Account, s.policies.Current())
 	bucket := ratelimit.Bucket{Key: "bulk:day:" + holder, Limit: allowance.BulkPerDay, Per: day, What: "links made in bulk for this account"}
-	if bucket.Limit == 0 {
+	if own := by.Account.Limits.BulkPerDay; own != nil {
+		bucket.Limit = *own
+	} else if bucket.Limit == 0 {
 		bucket = ratelimit.Bucket{Key: "create:day:" + holder, Limit: allowance.PerDay, Per: day, What: "new links for this account"}
 	}
 	if bucket.Limit > 0 && n > bucket.Limit {
@@ -65,8 +67,7 @@ func allowanceOf(account identity.Account, p *policy.Policy) (tier string, allow
 		allowance.PerMinute, allowance.PerAddressPerMinute = *own, 0
 	}
 	if own := account.Limits.PerDay; own != nil {
-		// An admin's figure covers bulk too, which would otherwise be a way round it.
-		allowance.PerDay, allowance.BulkPerDay = *own, 0
+		allowance.PerDay = *own
 	}
 	return string(account.Trust), allowance
 }
