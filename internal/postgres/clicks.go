@@ -21,8 +21,10 @@ func (tx *Tx) RecordClickBatches(ctx context.Context, ids []uuid.UUID) ([]uuid.U
 	return fresh, wrap("record click batches", err)
 }
 
-// PruneClickBatches forgets the batches that were counted before a time.
+// PruneClickBatches forgets the batches that were counted before a time, in the totals and in the rollups.
 func (q *Queries) PruneClickBatches(ctx context.Context, before time.Time) error {
-	_, err := q.conn.Exec(ctx, `DELETE FROM click_batches WHERE counted_at < $1`, before)
+	_, err := q.conn.Exec(ctx, `
+		WITH rollups AS (DELETE FROM visit_batches WHERE counted_at < $1)
+		DELETE FROM click_batches WHERE counted_at < $1`, before)
 	return wrap("prune click batches", err)
 }

@@ -8,6 +8,19 @@ import (
 	"github.com/google/uuid"
 )
 
+// Slot is the finest period that can be asked for. Every time zone's offset is a multiple of it.
+const Slot = 15 * time.Minute
+
+// TopReferrers is the most referrers that a report names.
+const TopReferrers = 50
+
+// What a report calls the clicks that it lists under no value of their own.
+const (
+	Direct  = "direct"
+	Unknown = "unknown"
+	Other   = "other"
+)
+
 // Kind says how a visit is counted. Each visit is of exactly one kind.
 type Kind string
 
@@ -51,7 +64,7 @@ type Store interface {
 type Query struct {
 	Scope Scope
 	// Edges are the bounds of the periods, ascending: period i is [Edges[i], Edges[i+1]).
-	// Each falls on a quarter of an hour, as every hour and day of every zone does.
+	// There are at least two, and each is a multiple of Slot.
 	Edges []time.Time
 }
 
@@ -69,6 +82,14 @@ type Counts struct {
 	Heads   int64 `json:"heads" doc:"HEAD requests."`
 	Warned  int64 `json:"warned" doc:"Visits that were shown the warning."`
 	Blocked int64 `json:"blocked" doc:"Visits to a disabled link."`
+}
+
+func (c *Counts) add(more Counts) {
+	c.Clicks += more.Clicks
+	c.Bots += more.Bots
+	c.Heads += more.Heads
+	c.Warned += more.Warned
+	c.Blocked += more.Blocked
 }
 
 // Point is one period of a series.
