@@ -14,7 +14,7 @@ build:
 # -count=1, since Go's test cache cannot see that the end-to-end tests depend on the whole binary.
 test:
 	@scripts/install.sh postgres redis cc curl
-	CGO_ENABLED=1 go test -race -count=1 ./...
+	CGO_ENABLED=1 go test -race -vet=off -count=1 ./...
 
 # -race, so that the packages compiled here serve the tests too.
 lint: bin/golangci-lint

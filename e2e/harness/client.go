@@ -55,7 +55,8 @@ func (c *Client) Try(method, path string, body []byte) (Answer, error) {
 		return Answer{}, err
 	}
 	request.Header = c.header.Clone()
-	if body != nil {
+	request.Host = c.header.Get("Host")
+	if body != nil && request.Header.Get("Content-Type") == "" {
 		request.Header.Set("Content-Type", "application/json")
 	}
 	response, err := c.http.Do(request)

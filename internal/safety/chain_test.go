@@ -100,3 +100,22 @@ func TestPaddingWithCarriedURLsIsSuspicious(t *testing.T) {
 	f.vet(link.LaneNew)
 	assert.Equal(t, link.Warned, f.status(id))
 }
+
+func TestSingleUseLinkIsNeverFetchedUntilItIsLoosened(t *testing.T) {
+	f := newFixture(t)
+	f.publish("bad.example", "https://site.example/signin")
+	singleUse := func(id int64, on bool) {
+		f.change(id, func(l *link.Link) { l.Apply(operator(), link.Edit{Controls: &link.Controls{SingleUse: on}}) })
+	}
+	token, onBadOrigin := f.create("https://site.example/signin?token=1"), f.create("https://bad.example/signin")
+	singleUse(token, true)
+	singleUse(onBadOrigin, true)
+	f.vet(link.LaneNew)
+	assert.Equal(t, []link.Status{link.Active, link.Disabled}, []link.Status{f.status(token), f.status(onBadOrigin)})
+	assert.Zero(t, f.web.traces.Load())
+
+	singleUse(token, false)
+	require.Equal(t, link.Pending, f.status(token))
+	f.vet(link.LaneNew)
+	assert.Equal(t, link.Disabled, f.status(token))
+}
