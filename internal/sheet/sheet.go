@@ -6,8 +6,8 @@ import (
 	"unicode"
 )
 
-// formulaSigns include the full-width forms, which East Asian editions of Excel accept.
-const formulaSigns = "=+-@＝＋－＠"
+// FormulaSigns start a formula. They include the full-width forms, which East Asian editions of Excel accept.
+const FormulaSigns = "=+-@＝＋－＠"
 
 // Text returns a CSV cell that no spreadsheet takes for a formula. It puts an apostrophe before a
 // formula's sign at the start, and wherever a cell would start for a spreadsheet that splits rows
@@ -16,7 +16,7 @@ func Text(cell string) string {
 	var safe strings.Builder
 	atStart := true
 	for _, r := range cell {
-		if atStart && strings.ContainsRune(formulaSigns, r) {
+		if atStart && strings.ContainsRune(FormulaSigns, r) {
 			safe.WriteByte('\'')
 		}
 		safe.WriteRune(r)

@@ -1,0 +1,121 @@
+package linkfile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// headerSearchRows is how far down a header may stand.
+const headerSearchRows = 50
+
+// heading is where a table's rows begin, and how to read them.
+type heading struct {
+	layout    *layout
+	separator byte
+	// rowsAbove counts the rows before the first link: the header, and any title above it.
+	rowsAbove int
+}
+
+// findHeading picks the row and the separator that give the most known columns. A title, or
+// Excel's "sep=" line, gives fewer and so is passed over.
+func findHeading(head []byte) (heading, error) {
+	switch {
+	case len(bytes.TrimSpace(head)) == 0:
+		return heading{}, unreadable("the file is empty")
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		return heading{}, unreadable("the file is a workbook or an archive; unpack it, or save it as CSV")
+	case bytes.IndexByte(head[:min(len(head), 8)], 0) >= 0:
+		return heading{}, unreadable(fmt.Sprintf("line 1: %v", errNotUTF8))
+	}
+	var best heading
+	refusal := errNoDestination.Error()
+	for _, separator := range []byte{',', ';', '\t', '|'} {
+		pastURLs := false
+		for i, row := range firstRows(head, separator) {
+			l, err := newLayout(row.cells)
+			hasURL := slices.ContainsFunc(row.cells, isURL)
+			pastURLs = pastURLs || hasURL
+			switch {
+			case row.fault != nil, hasURL, errors.Is(err, errNoDestination):
+			case err != nil:
+				refusal = fmt.Sprintf("line %d: %v", row.line, err)
+			case pastURLs && len(l.columns) == 1:
+			case best.layout == nil, l.outranks(best.layout) && !(pastURLs && len(best.layout.columns) > 1):
+				best = heading{l, separator, i + 1}
+			}
+		}
+	}
+	if best.layout == nil {
+		return findList(head, refusal)
+	}
+	if len(best.layout.header) == 1 {
+		best.separator = noSeparator
+	}
+	return best, nil
+}
+
+func (l *layout) outranks(other *layout) bool {
+	if len(l.columns) != len(other.columns) {
+		return len(l.columns) > len(other.columns)
+	}
+	return filled(l.header) > filled(other.header)
+}
+
+// findList recognises URLs that stand one to a line without a header. Where they have cells beside
+// them, nothing says what those mean.
+func findList(head []byte, refusal string) (heading, error) {
+	rows := firstRows(head, noSeparator)
+	first := slices.IndexFunc(rows, func(row scanned) bool { return isURL(row.cells[0]) })
+	if first < 0 {
+		return heading{}, unreadable(refusal)
+	}
+	hasNeighbours := func(row scanned) bool {
+		line := row.cells[0]
+		return row.fault != nil || strings.ContainsAny(line, ",;\t|")
+	}
+	isBare := func(row scanned) bool { return isURL(row.cells[0]) && !hasNeighbours(row) }
+	if !slices.ContainsFunc(rows, isBare) {
+		return heading{}, unreadable(refusal)
+	}
+	// A line that is one word may be a URL without its scheme, which must not vanish as a title.
+	for i, row := range rows[:first] {
+		if line := row.cells[0]; strings.Contains(line, ".") && !strings.Contains(line, " ") {
+			first = i
+			break
+		}
+	}
+	l, err := newLayout([]string{"long_url"})
+	return heading{l, noSeparator, first}, err
+}
+
+func firstRows(head []byte, separator byte) []scanned {
+	s := scanner{text: bufio.NewReaderSize(bytes.NewReader(head), 2*MaxRowBytes), separator: separator}
+	var rows []scanned
+	for len(rows) < headerSearchRows {
+		row, err := s.next()
+		if err != nil {
+			break
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func isURL(cell string) bool {
+	scheme, _, found := strings.Cut(cell, "://")
+	return found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
+}
+
+func filled(cells []string) int {
+	count := 0
+	for _, cell := range cells {
+		if strings.TrimSpace(cell) != "" {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,106 @@
+package linkfile
+
+import (
+	"bufio"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// table reads the rows of a CSV file.
+type table struct {
+	scanner scanner
+	layout  *layout
+	zone    *time.Location
+	// width leaves out the header's trailing empty cells.
+	width      int
+	leastCells int
+}
+
+func newTable(text *bufio.Reader, head []byte, zone *time.Location) (*table, error) {
+	found, err := findHeading(head)
+	if err != nil {
+		return nil, err
+	}
+	t := &table{
+		scanner:    scanner{text: text, separator: found.separator},
+		layout:     found.layout,
+		zone:       zone,
+		width:      len(withoutEmptyTail(found.layout.header)),
+		leastCells: found.layout.leastCells(),
+	}
+	for range found.rowsAbove {
+		if _, err := t.scanner.next(); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+func (t *table) next() (Row, error) {
+	for {
+		found, err := t.scanner.next()
+		if err != nil {
+			return Row{}, err
+		}
+		if found.fault == nil && (filled(found.cells) == 0 || t.isHeader(found.cells) || t.isTotals(found.cells)) {
+			continue
+		}
+		for i, cell := range found.cells {
+			if t.layout.escaped {
+				found.cells[i] = unescape(cell)
+			} else {
+				found.cells[i] = withoutApostrophe(cell)
+			}
+		}
+		row := Row{Line: found.line, cells: found.cells}
+		if err = t.checkShape(found); err == nil {
+			row.Records, err = t.layout.records(found.line, found.cells, t.zone)
+		}
+		if err != nil {
+			row.Err = badRow(row.Line, err)
+		}
+		return row, nil
+	}
+}
+
+func (t *table) checkShape(row scanned) error {
+	cells := withoutEmptyTail(row.cells)
+	switch {
+	case row.fault != nil:
+		return row.fault
+	case slices.ContainsFunc(cells, func(cell string) bool { return !utf8.ValidString(cell) }):
+		return errNotUTF8
+	case len(cells) > t.width:
+		return fmt.Errorf("the row has %d cells and the header %d, which leaves %s over; put quotes around a cell that holds %q",
+			len(cells), t.width, quote(cells[len(cells)-1]), string(t.scanner.separator))
+	case len(row.cells) < t.leastCells:
+		return fmt.Errorf("the row ends after %s, before the column %s; add the missing cells",
+			quote(row.cells[len(row.cells)-1]), quote(t.layout.header[t.leastCells-1]))
+	}
+	return nil
+}
+
+func (t *table) isHeader(cells []string) bool {
+	return !slices.ContainsFunc(cells, isURL) && slices.EqualFunc(withoutEmptyTail(cells), t.layout.header[:t.width],
+		func(cell, name string) bool { return fold(cell) == fold(name) })
+}
+
+// isTotals recognises a word such as "Total" that is followed by nothing but numbers.
+func (t *table) isTotals(cells []string) bool {
+	if slices.ContainsFunc(cells, isURL) {
+		return false
+	}
+	label := slices.IndexFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+	return isOneOf(fold(cells[label]), "total totals grandtotal subtotal sum summe gesamt") &&
+		strings.Trim(fold(strings.Join(cells[label+1:], "")), "0123456789") == ""
+}
+
+func withoutEmptyTail(cells []string) []string {
+	for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
