@@ -43,6 +43,7 @@ func accessRules() []accessRule {
 		{"POST /api/v1/urls", accounts, `{"long_url": "https://shop.example/"}`},
 		{"POST /shorten", accounts, `{"long_url": "https://shop.example/"}`},
 		{"POST /links", accounts, `{"url": "https://shop.example/"}`},
+		{"POST /api/v1/urls/bulk", accounts, `{"items": [{"long_url": "https://shop.example/"}]}`},
 		{"GET /api/v1/urls", accounts, ""},
 		{"GET /api/v1/account", accounts, ""},
 		{"GET /api/v1/keys", accounts, ""},

@@ -35,6 +35,7 @@ func (s *server) addLinkRoutes() {
 		return huma.Operation{OperationID: id, Method: method, Path: linksPath + path, Summary: summary, Tags: []string{linksTag}}
 	}
 	s.addCreateRoutes()
+	s.addBulkRoute()
 	register(s, forAccount, operation("list-links", http.MethodGet, "", "List your links, newest first"), s.listLinks)
 	register(s, forAccount, operation("get-link", http.MethodGet, "/{code}", "Read a link"), s.getLink)
 	register(s, forAccount, operation("edit-link", http.MethodPatch, "/{code}", "Edit a link: null clears a field, absence keeps it"), s.editLink)

@@ -7,12 +7,22 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"linkward/internal/problem"
 )
 
 // Receipt records which link answered a request that came with an idempotency key.
 type Receipt struct {
 	RequestHash []byte
 	LinkID      int64
+	// Items takes the place of LinkID for a bulk call.
+	Items []ItemReceipt
+}
+
+// ItemReceipt records the link or the problem that answered one item.
+type ItemReceipt struct {
+	LinkID  int64          `json:"link_id,omitempty"`
+	Problem *problem.Error `json:"problem,omitempty"`
 }
 
 // LockIdempotencyKey waits for any other transaction that holds the account's key, then returns its receipt, if it has one.
@@ -20,8 +30,8 @@ func (tx *Tx) LockIdempotencyKey(ctx context.Context, accountID int64, key strin
 	if err := tx.takeTurn(ctx, fmt.Sprintf("idempotency %d %s", accountID, key)); err != nil {
 		return Receipt{}, false, err
 	}
-	err = tx.conn.QueryRow(ctx, `SELECT request_hash, link_id FROM idempotency_keys WHERE account_id = $1 AND key = $2`,
-		accountID, key).Scan(&receipt.RequestHash, &receipt.LinkID)
+	err = tx.conn.QueryRow(ctx, `SELECT request_hash, coalesce(link_id, 0), items FROM idempotency_keys WHERE account_id = $1 AND key = $2`,
+		accountID, key).Scan(&receipt.RequestHash, &receipt.LinkID, &receipt.Items)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return Receipt{}, false, nil
 	}
@@ -30,8 +40,9 @@ func (tx *Tx) LockIdempotencyKey(ctx context.Context, accountID int64, key strin
 
 // SaveReceipt records the outcome for a key that this transaction has locked.
 func (tx *Tx) SaveReceipt(ctx context.Context, accountID int64, key string, receipt Receipt) error {
-	_, err := tx.conn.Exec(ctx, `INSERT INTO idempotency_keys (account_id, key, request_hash, link_id) VALUES ($1, $2, $3, $4)`,
-		accountID, key, receipt.RequestHash, receipt.LinkID)
+	_, err := tx.conn.Exec(ctx, `
+		INSERT INTO idempotency_keys (account_id, key, request_hash, link_id, items) VALUES ($1, $2, $3, nullif($4::bigint, 0), $5)`,
+		accountID, key, receipt.RequestHash, receipt.LinkID, receipt.Items)
 	return wrap("save an idempotency key", err)
 }
 

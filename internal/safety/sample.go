@@ -36,6 +36,9 @@ func (p probeSample) skips(s *scan, perHour int) bool {
 	if perHour == 0 || s.claim.Lane != link.LaneBulk || !s.owner.IsTrusted() || wasProbed(s.link.Revision.Findings) {
 		return false
 	}
+	if s.link.Controls.SingleUse {
+		return false // it is never fetched, and must not use up the sample
+	}
 	destination, err := url.Parse(s.link.Revision.URL)
 	if err != nil {
 		return false

@@ -92,7 +92,7 @@ func (s *Service) insert(ctx context.Context, tx *postgres.Tx, drafts []*link.Li
 	return nil, problem.New(problem.Unavailable, "codes_exhausted", "Nearly every code of this length is taken. The operator must raise CODE_LENGTH.")
 }
 
-func aliasTaken() error {
+func aliasTaken() *problem.Error {
 	return &problem.Error{
 		Kind: problem.Conflict, Code: "alias_taken", Field: "custom_alias",
 		Detail: "custom_alias is taken; choose another. Letter case makes no difference, and a code is never issued twice.",

@@ -27,19 +27,14 @@ func (s *Service) createOnce(ctx context.Context, tx *postgres.Tx, by Caller, re
 	if by.Account.IsAnonymous() {
 		return nil, problem.InField(keyField, "idempotency_needs_account", keyField+" works only together with an API key.")
 	}
-	if err := problem.CheckText(keyField, key, maxKeyBytes); err != nil {
-		return nil, err
-	}
 	hash, err := request.hash()
 	if err != nil {
 		return nil, err
 	}
-	receipt, found, err := tx.LockIdempotencyKey(ctx, by.Account.ID, key)
+	receipt, found, err := lockReceipt(ctx, tx, by, key, hash)
 	switch {
 	case err != nil:
 		return nil, err
-	case found && !bytes.Equal(receipt.RequestHash, hash):
-		return nil, problem.InField(keyField, "idempotency_key_reused", "This "+keyField+" was used for a different request; send a new one.")
 	case found:
 		return tx.LockLink(ctx, receipt.LinkID)
 	}
@@ -48,6 +43,18 @@ func (s *Service) createOnce(ctx context.Context, tx *postgres.Tx, by Caller, re
 		return nil, err
 	}
 	return l, tx.SaveReceipt(ctx, by.Account.ID, key, postgres.Receipt{RequestHash: hash, LinkID: l.ID})
+}
+
+// lockReceipt returns the key's receipt if it has one, and refuses a key that came with another request.
+func lockReceipt(ctx context.Context, tx *postgres.Tx, by Caller, key string, hash []byte) (receipt postgres.Receipt, found bool, err error) {
+	if err := problem.CheckText(keyField, key, maxKeyBytes); err != nil {
+		return receipt, false, err
+	}
+	receipt, found, err = tx.LockIdempotencyKey(ctx, by.Account.ID, key)
+	if found && !bytes.Equal(receipt.RequestHash, hash) {
+		err = problem.InField(keyField, "idempotency_key_reused", "This "+keyField+" was used for a different request; send a new one.")
+	}
+	return receipt, found, err
 }
 
 func (r Request) hash() ([]byte, error) {

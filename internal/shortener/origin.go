@@ -13,9 +13,16 @@ import (
 const OriginRetention = 90 * 24 * time.Hour
 
 // recordOrigin lets a moderator find the links that one abuser made under several accounts.
-func recordOrigin(ctx context.Context, tx *postgres.Tx, by Caller, l *link.Link) error {
+// It passes over drafts that were not stored.
+func recordOrigin(ctx context.Context, tx *postgres.Tx, by Caller, links ...*link.Link) error {
 	if !by.Addr.IsValid() {
 		return nil
 	}
-	return tx.RecordOrigin(ctx, clientaddr.Network(by.Addr), l.ID)
+	var ids []int64
+	for _, l := range links {
+		if l.ID != 0 {
+			ids = append(ids, l.ID)
+		}
+	}
+	return tx.RecordOrigin(ctx, clientaddr.Network(by.Addr), ids...)
 }

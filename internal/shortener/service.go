@@ -4,7 +4,6 @@ package shortener
 import (
 	"context"
 	"net/netip"
-	"time"
 
 	"linkward/internal/destination"
 	"linkward/internal/identity"
@@ -12,14 +11,6 @@ import (
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
-)
-
-// MaxWait bounds a wait for a verdict.
-const MaxWait = 10 * time.Second
-
-const (
-	firstPoll   = 10 * time.Millisecond
-	slowestPoll = 250 * time.Millisecond
 )
 
 // Options are what the service stands on.
@@ -68,22 +59,4 @@ func checkOwned(l *link.Link, owner identity.Account) error {
 		return postgres.NoSuchLink()
 	}
 	return nil
-}
-
-// AwaitVerdict returns the link once it is no longer pending, or as it last stood when the wait ran
-// out. It cannot fail, since the change that the caller waits on has been made either way.
-func (s *Service) AwaitVerdict(ctx context.Context, l *link.Link, wait time.Duration) *link.Link {
-	ctx, cancel := context.WithTimeout(ctx, min(wait, MaxWait))
-	defer cancel()
-	for pause := firstPoll; l.StatusAt(time.Now()) == link.Pending; pause = min(pause*3/2, slowestPoll) {
-		select {
-		case <-ctx.Done():
-			return l
-		case <-time.After(pause):
-		}
-		if latest, err := s.db.Links(ctx, []int64{l.ID}); err == nil && len(latest) == 1 {
-			l = latest[0]
-		}
-	}
-	return l
 }
