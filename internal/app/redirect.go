@@ -10,6 +10,7 @@ import (
 func (a *App) buildRedirector(ctx context.Context) (err error) {
 	a.redirector, err = redirect.New(ctx, redirect.Options{
 		DB: a.storage.DB, RedisURL: a.storage.redisURL, Clicks: a.countClicks(), Rechecks: a.rechecks, BaseURL: a.config.BaseURL,
+		Limiter: a.limiter, Clients: a.clients, Reports: a.reports, BasicChecksOnly: !a.config.hasThreatSource(),
 		CacheBytes: uint64(a.config.CacheMB) << 20, MaxStaleness: a.config.MaxStaleness, Log: a.log,
 	})
 	if err != nil {

@@ -81,3 +81,10 @@ func (db *DB) separatePool(ctx context.Context, connections int32) (*pgxpool.Poo
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	return pool, wrap("open a pool", err)
 }
+
+// CheckedAt returns when a revision was last scanned, or the zero time if it has not been.
+func (r *TargetReader) CheckedAt(ctx context.Context, linkID int64, revision int32) (at time.Time, err error) {
+	err = r.pool.QueryRow(ctx, `SELECT (findings->>'at')::timestamptz FROM revisions WHERE link_id = $1 AND number = $2`,
+		linkID, revision).Scan((*zeronull.Timestamptz)(&at))
+	return at, wrap("read the time of the last check", err)
+}

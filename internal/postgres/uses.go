@@ -37,3 +37,17 @@ func (tx *Tx) SetUsesSpent(ctx context.Context, uses map[int64]int64) error {
 		ON CONFLICT (link_id) DO UPDATE SET spent = greatest(link_uses.spent, excluded.spent)`, ids, counts)
 	return wrap("record spent uses", err)
 }
+
+// SpendUse takes one of a link's uses, and reports false if it has already spent as many as limit.
+func (r *TargetReader) SpendUse(ctx context.Context, linkID, limit int64) (bool, error) {
+	tag, err := r.pool.Exec(ctx, `
+		INSERT INTO link_uses (link_id, spent) VALUES ($1, 1)
+		ON CONFLICT (link_id) DO UPDATE SET spent = link_uses.spent + 1 WHERE link_uses.spent < $2`, linkID, limit)
+	return tag.RowsAffected() == 1, wrap("spend a use", err)
+}
+
+// HasUseLeft reports whether a link has spent fewer uses than limit.
+func (r *TargetReader) HasUseLeft(ctx context.Context, linkID, limit int64) (left bool, err error) {
+	err = r.pool.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM link_uses WHERE link_id = $1 AND spent >= $2)`, linkID, limit).Scan(&left)
+	return left, wrap("read spent uses", err)
+}

@@ -7,19 +7,18 @@ import (
 
 	"linkward/internal/click"
 	"linkward/internal/link"
+	"linkward/internal/redirect/cache"
 	"linkward/internal/redirect/page"
 )
 
-const (
-	maxFormBytes = 1024
-	formTimeout  = 10 * time.Second
-)
+// maxPermanence bounds how long a browser may go on without asking, and so how late a revocation can be.
+const maxPermanence = 24 * time.Hour
 
-// visit answers a GET or a HEAD.
-func (r *Redirector) visit(w http.ResponseWriter, req *http.Request, code string) {
-	decided := r.decide(req.Context(), request{domainID: link.DefaultDomainID, code: code})
-	r.count(req, decided)
-	r.answer(w, decided, http.StatusFound)
+// visit answers whoever asks for a link's destination.
+func (r *Redirector) visit(w http.ResponseWriter, asked request) {
+	decided := r.decide(asked.http.Context(), asked)
+	r.count(asked.http, decided)
+	r.answer(w, asked, decided)
 }
 
 func (r *Redirector) count(req *http.Request, decided decision) {
@@ -34,35 +33,25 @@ func (r *Redirector) count(req *http.Request, decided decision) {
 	}
 }
 
-// goOn answers the button of a warning page.
-func (r *Redirector) goOn(w http.ResponseWriter, req *http.Request, code string) {
-	// Or another site could send its visitors straight past the warning.
-	if r.origins.Check(req) != nil {
-		r.pages.ForeignForm(w, code)
-		return
-	}
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(formTimeout)) // a writer without deadlines has no client to wait for
-	req.Body = http.MaxBytesReader(w, req.Body, maxFormBytes)
-	revision, err := strconv.ParseInt(req.PostFormValue(page.RevisionField), 10, 32)
-	if err != nil {
-		r.pages.BadForm(w, code)
-		return
-	}
-	w.Header().Set("Referrer-Policy", "no-referrer")
-	asked := request{domainID: link.DefaultDomainID, code: code, acceptedRevision: int32(revision)}
-	r.answer(w, r.decide(req.Context(), asked), http.StatusSeeOther)
-}
-
-func (r *Redirector) answer(w http.ResponseWriter, decided decision, redirectStatus int) {
+func (r *Redirector) answer(w http.ResponseWriter, asked request, decided decision) {
 	target := decided.target
 	switch decided.outcome {
 	case active, passedWarning:
-		// Set directly: http.Redirect would rewrite the destination, and Header.Set would allocate.
-		header := w.Header()
-		header["Location"], header["Cache-Control"] = target.Location, r.noStore
-		w.WriteHeader(redirectStatus)
+		r.sendOn(w, asked, target)
 	case warned:
-		r.pages.Warned(w, &target.Target, r.noticeOf(&target.Target))
+		r.pages.Warned(w, &target.Target, page.Warning{Notice: r.noticeOf(&target.Target), Destination: decided.shownURL(), Pass: decided.pass})
+	case awaitsButton:
+		r.pages.Button(w, &target.Target)
+	case locked:
+		r.pages.Password(w, &target.Target)
+	case wrongPassword:
+		r.pages.WrongPassword(w, &target.Target)
+	case tooManyTries:
+		r.pages.TooManyTries(w, &target.Target, decided.refusal)
+	case queryTooLong:
+		r.pages.QueryTooLong(w, target.Code, maxQueryBytes)
+	case notYet:
+		r.pages.NotYet(w)
 	case pending:
 		r.pages.Pending(w)
 	case disabled:
@@ -74,6 +63,28 @@ func (r *Redirector) answer(w http.ResponseWriter, decided decision, redirectSta
 	case unavailable:
 		r.pages.Unavailable(w)
 	}
+}
+
+func (r *Redirector) sendOn(w http.ResponseWriter, asked request, target *cache.Target) {
+	// Set directly: http.Redirect would rewrite the destination, and Header.Set would allocate.
+	header, status := w.Header(), http.StatusFound
+	header["Location"], header["Cache-Control"] = target.Location, r.noStore
+	if target.Controls.ForwardQuery {
+		header.Set("Location", withQuery(target.URL, asked.http.URL.RawQuery))
+	}
+	switch {
+	case asked.way == posting:
+		status = http.StatusSeeOther
+	case target.Controls.Permanent && !target.Controls.IsGuarded():
+		status = http.StatusMovedPermanently
+		age := maxPermanence
+		if !target.ExpiresAt.IsZero() {
+			age = max(0, min(age, time.Until(target.ExpiresAt)))
+		}
+		// Private, or a proxy would go on sending new visitors to a link that has been disabled.
+		header.Set("Cache-Control", "private, max-age="+strconv.Itoa(int(age.Seconds())))
+	}
+	w.WriteHeader(status)
 }
 
 // noticeOf returns what may be said of a restricted link now, however long it has been cached.

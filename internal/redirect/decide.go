@@ -12,40 +12,19 @@ import (
 // pendingWait is how long a visitor is held for a verdict.
 const pendingWait = 2 * time.Second
 
-// request is what a visitor asks for, however it arrived.
-type request struct {
-	domainID int32
-	code     string
-	// acceptedRevision is the revision whose warning the visitor has chosen to go past, or zero.
-	acceptedRevision int32
-}
-
-type outcome int
-
-const (
-	unavailable outcome = iota
-	unknown
-	gone
-	disabled
-	pending
-	warned
-	// passedWarning sends the visitor on, though the link is not active.
-	passedWarning
-	active
-)
-
-// decision is what a visitor gets. It has no target when the outcome is unavailable or unknown.
-type decision struct {
-	outcome outcome
-	target  *cache.Target
-}
-
 // decide is the one gate between a visitor and a destination. Every way out goes through it.
 func (r *Redirector) decide(ctx context.Context, asked request) decision {
 	decided := r.decideNow(ctx, asked)
-	if decided.outcome != pending {
-		return decided
+	if decided.outcome == pending && asked.way != previewing {
+		decided = r.awaitVerdict(ctx, asked, decided)
 	}
+	if decided.leadsOn() && (decided.target.Controls.IsGuarded() || decided.target.Controls.ForwardQuery) {
+		return r.enforce(ctx, asked, decided)
+	}
+	return decided
+}
+
+func (r *Redirector) awaitVerdict(ctx context.Context, asked request, decided decision) decision {
 	timeout := time.NewTimer(pendingWait)
 	defer timeout.Stop()
 	for again := true; again; {
@@ -88,11 +67,15 @@ func (r *Redirector) decideNow(ctx context.Context, asked request) decision {
 }
 
 func outcomeOf(target *link.Target, asked request, now time.Time) outcome {
-	switch target.StatusAt(now) {
+	status := target.StatusAt(now)
+	if start := target.Controls.StartsAt; !start.IsZero() && now.Before(start) && status != link.Disabled && !status.IsOver() {
+		return notYet
+	}
+	switch status {
 	case link.Active:
 		return active
 	case link.Warned:
-		if asked.acceptedRevision == target.Revision {
+		if asked.form.acceptedRevision == target.Revision {
 			return passedWarning
 		}
 		return warned

@@ -16,11 +16,15 @@ import (
 
 	"linkward/internal/audit"
 	"linkward/internal/click"
+	"linkward/internal/clientaddr"
 	"linkward/internal/evidence"
 	"linkward/internal/link"
+	"linkward/internal/policy"
 	"linkward/internal/postgres"
+	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
 	"linkward/internal/redirect"
+	"linkward/internal/report"
 	"linkward/internal/testenv"
 )
 
@@ -137,8 +141,16 @@ func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process
 	db, log := w.open(databaseURL), testenv.Logger(w.t)
 	clicks := click.NewCounter(w.redis.Client(), log)
 	rechecks := recheck.NewRequester(db, log)
+	limiter := ratelimit.New(w.redis.Client(), log)
+	clients, err := clientaddr.NewResolver(nil)
+	require.NoError(w.t, err)
+	policies, err := policy.NewSource("")
+	require.NoError(w.t, err)
+	reports, err := report.NewService(report.Options{DB: db, Limiter: limiter, Policies: policies, BaseURL: site})
+	require.NoError(w.t, err)
 	redirector, err := redirect.New(w.t.Context(), redirect.Options{
 		DB: db, RedisURL: w.redis.URL, Clicks: clicks, Rechecks: rechecks,
+		Limiter: limiter, Clients: clients, Reports: reports, BasicChecksOnly: true,
 		BaseURL: site, CacheBytes: 1 << 20, MaxStaleness: maxStaleness, Log: log,
 	})
 	require.NoError(w.t, err)

@@ -9,11 +9,14 @@ import (
 	"time"
 
 	"linkward/internal/click"
+	"linkward/internal/clientaddr"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
+	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
 	"linkward/internal/redirect/cache"
 	"linkward/internal/redirect/page"
+	"linkward/internal/report"
 )
 
 // Options are what a Redirector needs.
@@ -22,6 +25,11 @@ type Options struct {
 	RedisURL string
 	Clicks   *click.Counter
 	Rechecks *recheck.Requester
+	Limiter  *ratelimit.Limiter
+	Clients  *clientaddr.Resolver
+	Reports  *report.Service
+	// BasicChecksOnly makes previews say that no threat source is on.
+	BasicChecksOnly bool
 	// BaseURL is the public origin of short links.
 	BaseURL string
 	// CacheBytes bounds the links that the process holds.
@@ -36,10 +44,16 @@ type Redirector struct {
 	links    *cache.Cache
 	clicks   *click.Counter
 	rechecks *recheck.Requester
+	direct   *postgres.TargetReader
+	limiter  *ratelimit.Limiter
+	clients  *clientaddr.Resolver
+	reports  *report.Service
+	log      *slog.Logger
 	pages    *page.Renderer
 	origins  *http.CrossOriginProtection
 	// noStore is a header's value, built once.
-	noStore []string
+	noStore         []string
+	basicChecksOnly bool
 }
 
 // New returns a redirector that learns at once of the changes made through options.DB.
@@ -55,7 +69,14 @@ func New(ctx context.Context, options Options) (*Redirector, error) {
 	if err != nil {
 		return nil, err
 	}
+	direct, err := options.DB.NewTargetReader(ctx, directConnections)
+	if err != nil {
+		links.Close()
+		return nil, err
+	}
 	r := &Redirector{
+		direct: direct, limiter: options.Limiter, clients: options.Clients, reports: options.Reports,
+		log: options.Log, basicChecksOnly: options.BasicChecksOnly,
 		links: links, clicks: options.Clicks, rechecks: options.Rechecks,
 		pages: page.NewRenderer(), origins: origins, noStore: []string{"no-store"},
 	}
@@ -70,7 +91,10 @@ func (r *Redirector) Run(ctx context.Context) error {
 }
 
 // Close releases the redirector's connections. Call it after the last visitor has been answered.
-func (r *Redirector) Close() { r.links.Close() }
+func (r *Redirector) Close() {
+	r.links.Close()
+	r.direct.Close()
+}
 
 // Ready returns nil while the redirector can answer visitors.
 func (r *Redirector) Ready() error { return r.links.Ready() }

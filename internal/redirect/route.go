@@ -18,19 +18,35 @@ func (r *Redirector) Handler(router *gin.Engine) http.Handler {
 		path := strings.TrimPrefix(req.URL.Path, "/")
 		isRead := req.Method == http.MethodGet || req.Method == http.MethodHead
 		code, isCode := link.CodeIn(path)
+		asked := request{domainID: link.DefaultDomainID, code: code, http: req}
+		if !isCode {
+			asked.code, isCode = previewedIn(path)
+			asked.way = previewing
+		}
 		switch {
 		case own.cover(req.Method, path):
 			router.ServeHTTP(w, req)
+		case isCode && isRead && asked.way == previewing:
+			r.preview(w, asked)
 		case isCode && isRead:
-			r.visit(w, req, code)
+			r.visit(w, asked)
+		case isCode && req.Method == http.MethodPost && asked.way == previewing:
+			r.report(w, asked)
 		case isCode && req.Method == http.MethodPost:
-			r.goOn(w, req, code)
+			r.goOn(w, asked)
 		case isRead:
 			r.pages.Site(w, path)
 		default:
 			router.ServeHTTP(w, req)
 		}
 	})
+}
+
+// previewedIn returns the code before a plus, which only a sentence's punctuation may follow.
+func previewedIn(path string) (code string, ok bool) {
+	before, after, found := strings.Cut(path, "+")
+	code, ok = link.CodeIn(before + after)
+	return code, found && ok && code == before
 }
 
 // ownRoutes holds, by first segment, the paths that belong to the router.

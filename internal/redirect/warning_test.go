@@ -63,7 +63,8 @@ func TestGoingOnFromAWarning(t *testing.T) {
 	refused(http.StatusForbidden, p.post("/abc", "revision=1", "Origin", "null"))
 	refused(http.StatusOK, p.get("/abc?revision=1"))
 	refused(http.StatusOK, goOn("revision=0"))
-	for _, form := range []string{"", "revision=x", "revision=4294967297", "revision=1&x=" + strings.Repeat("x", 2000)} {
+	refused(http.StatusOK, goOn(""))
+	for _, form := range []string{"revision=", "revision=x", "revision=4294967297", "revision=1&x=" + strings.Repeat("x", 2000)} {
 		refused(http.StatusBadRequest, goOn(form))
 	}
 

@@ -17,7 +17,7 @@ const (
 
 	// What the structures around the text take, in bytes.
 	entryOverhead  = 200
-	targetOverhead = 184
+	targetOverhead = 240
 	advisoryBytes  = 64
 )
 
@@ -68,7 +68,7 @@ func (e *entry) match(code string) (alias *Target) {
 func weigh(key link.Key, e *entry) uint32 {
 	bytes := entryOverhead + len(key.Code)
 	for _, target := range e.targets {
-		bytes += targetOverhead + len(target.Code) + len(target.URL) + len(target.Reason)
+		bytes += targetOverhead + len(target.Code) + len(target.URL) + len(target.Reason) + len(target.Controls.PasswordHash)
 		if target.Advisory != nil {
 			bytes += advisoryBytes
 		}

@@ -19,7 +19,7 @@ import (
 const (
 	// sharedPrefix holds the version of sharedCopy. Raise it with any field that an older process
 	// would be wrong to overlook.
-	sharedPrefix = "linkward:link:v2:"
+	sharedPrefix = "linkward:link:v3:"
 
 	sharedReadTimeout  = 100 * time.Millisecond
 	sharedWriteTimeout = time.Second

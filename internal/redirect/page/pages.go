@@ -16,8 +16,10 @@ func (r *Renderer) renderFixed() {
 		"If you were following a link, its last part is missing.")
 	r.unknown = notice(toneNeutral, "There is no such link",
 		"Check that the address is complete. Capital and small letters can make a difference.")
+	r.notYet = notice(toneNeutral, "This link is not open yet",
+		"Whoever gave it to you can tell you when it will be.")
 	r.gone = notice(toneNeutral, "This link has ended",
-		"It has expired or has been deleted. Whoever gave it to you may have a newer one.")
+		"It has expired, been used up or been deleted. Whoever gave it to you may have a newer one.")
 	r.pending = notice(toneWaiting, "Checking this link",
 		"It is new or has just changed, and its destination is being checked. This page will go on by itself.")
 	r.rechecking = notice(toneNeutral, "This link is being checked again",
@@ -29,7 +31,7 @@ func (r *Renderer) renderFixed() {
 // Unknown says that no link has the code.
 func (r *Renderer) Unknown(w http.ResponseWriter) { r.send(w, http.StatusNotFound, r.unknown) }
 
-// Gone says that the link has expired or has been deleted.
+// Gone says that the link has expired, been used up or been deleted.
 func (r *Renderer) Gone(w http.ResponseWriter) { r.send(w, http.StatusGone, r.gone) }
 
 // Pending says that the link has no verdict yet. The page refreshes itself.
@@ -67,10 +69,10 @@ func (r *Renderer) ForeignForm(w http.ResponseWriter, code string) {
 	}}))
 }
 
-// BadForm refuses a form that is not the warning page's.
+// BadForm refuses a form that none of the pages would have sent.
 func (r *Renderer) BadForm(w http.ResponseWriter, code string) {
 	r.send(w, http.StatusBadRequest, r.render(content{Tone: toneNeutral, Title: "Open the link itself", Code: code, Text: []string{
-		"The form did not say which revision of the link you had seen.",
+		"The form was too long, or could not be read.",
 	}}))
 }
 

@@ -40,6 +40,9 @@ type content struct {
 	// Code, if set, adds a way back to that short link.
 	Code        string
 	Warning     *warning
+	Gate        *gate
+	Preview     *Preview
+	Report      *Report
 	Attribution *link.Attribution
 }
 
@@ -49,7 +52,7 @@ type Renderer struct {
 	// policy leaves out form-action, which does not fall back to default-src.
 	policy string
 	// The pages that never vary are rendered once, since scanners and outages bring them by the thousand.
-	home, unknown, gone, pending, rechecking, unavailable []byte
+	home, unknown, notYet, gone, pending, rechecking, unavailable []byte
 }
 
 // NewRenderer parses the embedded templates.
@@ -57,7 +60,7 @@ func NewRenderer() *Renderer {
 	styleHash := sha256.Sum256([]byte(style))
 	stylesheet := func() template.CSS { return template.CSS(style) } //nolint:gosec // our own embedded file
 	r := &Renderer{
-		layout: template.Must(template.New("layout.html").Funcs(template.FuncMap{"style": stylesheet}).ParseFS(templates, "templates/*.html")),
+		layout: template.Must(template.New("layout.html").Funcs(template.FuncMap{"style": stylesheet, "spell": spell}).ParseFS(templates, "templates/*.html")),
 		policy: "default-src 'none'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'; style-src 'sha256-" +
 			base64.StdEncoding.EncodeToString(styleHash[:]) + "'",
 	}
@@ -76,6 +79,11 @@ func (r *Renderer) render(page content) []byte {
 // send writes a page that has no form.
 func (r *Renderer) send(w http.ResponseWriter, status int, body []byte) {
 	write(w, status, r.policy+"; form-action 'none'", body)
+}
+
+// sendForm sets no form-action: it would govern every redirect after the POST, the destination's own too.
+func (r *Renderer) sendForm(w http.ResponseWriter, status int, page content) {
+	write(w, status, r.policy, r.render(page))
 }
 
 func write(w http.ResponseWriter, status int, policy string, body []byte) {

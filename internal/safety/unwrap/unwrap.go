@@ -3,7 +3,6 @@ package unwrap
 
 import (
 	"encoding/base64"
-	"encoding/hex"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,11 +68,7 @@ func values(carrier string) (parts []string) {
 func asURL(value string) (string, bool) {
 	// Once is right. Some gateways escape twice.
 	for range 2 {
-		// One escape at a time, since a stray % does not stop a lenient server.
-		value = ignored.Replace(escapes.ReplaceAllStringFunc(value, func(escape string) string {
-			decoded, _ := hex.DecodeString(escape[1:])
-			return string(decoded)
-		}))
+		value = ignored.Replace(unescape(value))
 		if strings.HasPrefix(value, encodedHTTP) {
 			standard := strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(value)
 			decoded, _ := base64.RawStdEncoding.DecodeString(standard) // what came before any junk is worth checking
