@@ -44,7 +44,7 @@ func repeated(item string, n int) []string { return slices.Repeat([]string{item}
 
 func TestBulkAnswersEachItemInItsPlace(t *testing.T) {
 	t.Parallel()
-	u := newFixture(t).user(identity.User, identity.Trusted)
+	u := newFixture(t).user(identity.Member, identity.Trusted)
 	stored := u.create(`{"long_url": "https://old.example/", "custom_alias": "stored"}`)
 	const pending = `"pending"`
 	cases := []struct{ item, status, code, field string }{
@@ -86,7 +86,7 @@ func TestBulkAnswersEachItemInItsPlace(t *testing.T) {
 
 func TestBulkRefusesACallThatIsWrongAsAWhole(t *testing.T) {
 	t.Parallel()
-	u := newFixture(t).user(identity.User, identity.Trusted)
+	u := newFixture(t).user(identity.Member, identity.Trusted)
 	for body, code := range map[string]string{
 		`[]`: "invalid_body", `{}`: "missing_field", `{"items": null}`: "invalid_field", `{"items": {}}`: "invalid_field",
 		`{"items": [], "more": 1}`: "unknown_field",
@@ -103,7 +103,7 @@ func TestBulkRefusesACallThatIsWrongAsAWhole(t *testing.T) {
 func TestBulkChargesForNewLinksOnlyAndWholly(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	u := f.user(identity.User, identity.New)
+	u := f.user(identity.Member, identity.New)
 	assert.Equal(t, "exceeds_allowance", refusal(t, u.bulk(repeated(plainItem, 101)), http.StatusTooManyRequests).Code)
 
 	free := repeated(`{"long_url": "https://shop.example/", "reuse_existing": true}, {}`, 20)
@@ -127,7 +127,7 @@ func TestBulkChargesForNewLinksOnlyAndWholly(t *testing.T) {
 
 func TestConcurrentBulkCallsReuseOneLink(t *testing.T) {
 	t.Parallel()
-	u := newFixture(t).user(identity.User, identity.Trusted)
+	u := newFixture(t).user(identity.Member, identity.Trusted)
 	const item = `{"long_url": "https://shop.example/", "reuse_existing": true}`
 	answers := atOnce(8, func(i int) answer {
 		if i%2 == 0 {
@@ -141,7 +141,7 @@ func TestConcurrentBulkCallsReuseOneLink(t *testing.T) {
 
 func TestBulkWaitsForEveryVerdict(t *testing.T) {
 	t.Parallel()
-	u := newFixture(t).user(identity.User, identity.Trusted)
+	u := newFixture(t).user(identity.Member, identity.Trusted)
 	answered := make(chan answer, 1)
 	go func() { answered <- u.bulk([]string{plainItem, `{}`, plainItem}, "Prefer: wait=10") }()
 	for judged := 0; judged < 2; {

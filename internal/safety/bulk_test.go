@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,7 +20,7 @@ import (
 func (f *fixture) createBulk(trust identity.Trust, host string, n int) (ids []int64) {
 	f.t.Helper()
 	email := rand.Text() + "@example.com"
-	_, err := account.NewOperator(f.db).Create(f.t.Context(), email, identity.User, trust)
+	_, err := account.NewOperator(f.db).Create(f.t.Context(), email, identity.Member, trust)
 	require.NoError(f.t, err)
 	owner, err := f.db.AccountByEmail(f.t.Context(), email)
 	require.NoError(f.t, err)
@@ -83,7 +82,7 @@ func TestOnlyATrustedAccountsBulkLinksAreSampled(t *testing.T) {
 	assert.True(t, isProbed(f.link(trusted[28])))
 }
 
-func TestAFailingBulkScanBacksOffAndStaysInTheSample(t *testing.T) {
+func TestAFailingBulkScanStaysInTheSample(t *testing.T) {
 	f := newFixture(t)
 	ids := f.createBulk(identity.Trusted, "shop.example", 20)
 	f.steered.during = func() error { return errors.New("down") }
@@ -91,13 +90,7 @@ func TestAFailingBulkScanBacksOffAndStaysInTheSample(t *testing.T) {
 	require.Zero(t, f.count(ids, isActive))
 	require.Zero(t, f.vet(link.LaneBulk))
 
-	for _, id := range ids[:2] {
-		f.change(id, func(l *link.Link) { l.Unsaved.Scan = link.LaneBulk })
-	}
-	claims, err := f.db.ClaimScans(t.Context(), link.LaneBulk, 1, time.Minute)
-	require.NoError(t, err)
-	assert.Equal(t, 1, claims[0].Failures, "the count that the next wait grows with")
-
+	f.change(ids[0], func(l *link.Link) { l.Unsaved.Scan = link.LaneBulk })
 	require.Equal(t, 1, f.vet(link.LaneBulk))
 	assert.EqualValues(t, 21, f.web.traces.Load())
 }

@@ -25,6 +25,7 @@ func TestTheNextScanFollowsRiskAndFailures(t *testing.T) {
 	for name, test := range map[string]struct {
 		link     link.Link
 		trust    identity.Trust
+		lane     link.Lane
 		fails    bool
 		wait     time.Duration
 		failures int
@@ -34,9 +35,10 @@ func TestTheNextScanFollowsRiskAndFailures(t *testing.T) {
 		"old and visited":         {link: link.Link{Revision: old, LastClickedAt: now}, trust: identity.Trusted, wait: 7 * day},
 		"old and never visited":   {link: link.Link{Revision: old}, wait: 30 * day},
 		"failing again":           {link: link.Link{Revision: old}, fails: true, wait: 4 * time.Minute, failures: 3},
+		"failing in bulk":         {link: link.Link{Revision: link.Revision{CreatedAt: now}}, lane: link.LaneBulk, trust: identity.Trusted, fails: true, wait: 4 * time.Minute, failures: 3},
 		"failing with no verdict": {fails: true, wait: 15 * time.Second, failures: 2},
 	} {
-		s := scan{claim: postgres.Claim{Failures: 2}, owner: identity.Account{Trust: test.trust}, findings: evidence.Findings{At: now}}
+		s := scan{claim: postgres.Claim{Failures: 2, Lane: test.lane}, owner: identity.Account{Trust: test.trust}, findings: evidence.Findings{At: now}}
 		if test.fails {
 			s.findings.Failures = []evidence.Failure{{Source: "provider"}}
 		}
