@@ -61,7 +61,7 @@ func (s *Service) FinishErasures(ctx context.Context) error {
 func (s *Service) eraseLinks(ctx context.Context, by audit.Actor, ownerID int64) error {
 	var position postgres.LinkPosition
 	for {
-		links, err := s.db.LinksOfOwner(ctx, ownerID, position, erasureChunk)
+		links, err := s.db.SearchLinks(ctx, ownerID, postgres.LinkFilter{}, position, erasureChunk)
 		if err != nil {
 			return err
 		}

@@ -51,6 +51,7 @@ func accessRules() []accessRule {
 
 		{"DELETE /api/v1/keys/{id}", owner, ""},
 		{"GET /api/v1/urls/{code}", owner, ""},
+		{"GET /api/v1/urls/{code}/qr", owner, ""},
 		{"PATCH /api/v1/urls/{code}", owner, `{"title": "Mine"}`},
 		{"DELETE /api/v1/urls/{code}", owner, ""},
 		{"POST /api/v1/urls/{code}/appeal", owner, `{"message": "It is my shop."}`},

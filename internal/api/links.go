@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"linkward/internal/link"
 	"linkward/internal/shortener"
 )
 
@@ -24,6 +25,15 @@ type linkChange struct {
 	ControlChanges
 }
 
+type listLinksInput struct {
+	PageQuery
+	Text   string      `query:"q" doc:"Plain text to find, in any letter case, in the code, title, destination or a tag. Up to 256 bytes."`
+	Tag    string      `query:"tag" doc:"A whole tag, in its own letter case."`
+	Status link.Status `query:"status" enum:"pending,active,warned,disabled,expired"`
+	From   string      `query:"from" doc:"The first day of creation in UTC (2026-01-01), or an RFC 3339 time."`
+	To     string      `query:"to" doc:"The last day of creation, which is included, or an RFC 3339 time."`
+}
+
 type editInput struct {
 	LinkPath
 	Preferences
@@ -36,14 +46,16 @@ func (s *server) addLinkRoutes() {
 	}
 	s.addCreateRoutes()
 	s.addBulkRoute()
-	register(s, forAccount, operation("list-links", http.MethodGet, "", "List your links, newest first"), s.listLinks)
+	s.addQRRoute()
+	register(s, forAccount, operation("list-links", http.MethodGet, "", "List or search your links, newest first"), s.listLinks)
 	register(s, forAccount, operation("get-link", http.MethodGet, "/{code}", "Read a link"), s.getLink)
 	register(s, forAccount, operation("edit-link", http.MethodPatch, "/{code}", "Edit a link: null clears a field, absence keeps it"), s.editLink)
 	register(s, forAccount, operation("delete-link", http.MethodDelete, "/{code}", "Delete a link"), s.deleteLink)
 }
 
-func (s *server) listLinks(ctx context.Context, by caller, in *PageQuery) (*reply[page[LinkView]], error) {
-	links, next, err := s.Links.List(ctx, by.Account, in.Cursor, in.Limit)
+func (s *server) listLinks(ctx context.Context, by caller, in *listLinksInput) (*reply[page[LinkView]], error) {
+	search := shortener.Search{Text: in.Text, Tag: in.Tag, Status: in.Status, From: in.From, To: in.To}
+	links, next, err := s.Links.List(ctx, by.Account, search, in.Cursor, in.Limit)
 	if err != nil {
 		return nil, err
 	}

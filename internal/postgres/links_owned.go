@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/jackc/pgx/v5/pgtype"
-
 	"linkward/internal/link"
 )
 
@@ -14,17 +12,6 @@ import (
 type LinkPosition struct {
 	CreatedAt time.Time
 	ID        int64
-}
-
-// LinksOfOwner returns an account's links that come before the position, newest first, without the deleted ones.
-func (q *Queries) LinksOfOwner(ctx context.Context, ownerID int64, before LinkPosition, limit int) ([]*link.Link, error) {
-	createdAt := pgtype.Timestamptz{Time: before.CreatedAt, Valid: true}
-	if before.ID == 0 {
-		createdAt.InfinityModifier = pgtype.Infinity
-	}
-	return collectLinks(q.conn.Query(ctx, selectLinks+`
-		WHERE l.owner_id = $1 AND (l.created_at, l.id) < ($2, $3) AND l.deleted_at IS NULL
-		ORDER BY l.created_at DESC, l.id DESC LIMIT $4`, ownerID, createdAt, before.ID, limit))
 }
 
 // LockCode reports whether a code has ever been issued, in any letter case. Transactions that ask for the same code take turns.

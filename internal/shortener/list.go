@@ -1,6 +1,7 @@
 package shortener
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"strconv"
@@ -11,16 +12,40 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/postgres"
 	"linkward/internal/problem"
+	"linkward/internal/record"
 )
 
-// List returns up to limit of the owner's links, newest first, and the cursor of the next page if
+const maxSearchBytes = 256
+
+// Search narrows a list of links. An empty field lets every link through.
+type Search struct {
+	// Text is looked for, in any letter case, in the code, the title, the destination and each tag.
+	Text   string
+	Tag    string
+	Status link.Status
+	// From and To are days or times of creation, as people type them. Both are included.
+	From, To string
+}
+
+func (search Search) filter() (postgres.LinkFilter, error) {
+	text, tag := strings.TrimSpace(search.Text), strings.TrimSpace(search.Tag)
+	created, err := record.ParseOpenPeriod(search.From, search.To)
+	return postgres.LinkFilter{Text: text, Tag: tag, Status: search.Status, CreatedFrom: created.From, CreatedUntil: created.Until},
+		cmp.Or(problem.CheckText("q", text, maxSearchBytes), problem.CheckText("tag", tag, maxTagBytes), err)
+}
+
+// List returns up to limit of the owner's links that fit the search, newest first, and the cursor of the next page if
 // there is one. The limit must be positive; an empty cursor asks for the first page.
-func (s *Service) List(ctx context.Context, owner identity.Account, cursor string, limit int) (links []*link.Link, next string, err error) {
+func (s *Service) List(ctx context.Context, owner identity.Account, search Search, cursor string, limit int) (links []*link.Link, next string, err error) {
 	before, err := parseCursor(cursor)
 	if err != nil {
 		return nil, "", err
 	}
-	links, err = s.db.LinksOfOwner(ctx, owner.ID, before, limit+1)
+	filter, err := search.filter()
+	if err != nil {
+		return nil, "", err
+	}
+	links, err = s.db.SearchLinks(ctx, owner.ID, filter, before, limit+1)
 	if err != nil || len(links) <= limit {
 		return links, "", err
 	}
