@@ -63,6 +63,12 @@ func (b *backlog) removeOldest() {
 	b.batches = b.batches[1:]
 }
 
+func (b *backlog) halfFull() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.bytes > b.maxBytes/2
+}
+
 func (b *backlog) visits() (sum int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

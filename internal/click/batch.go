@@ -1,22 +1,26 @@
 // Package click counts visits. A Counter tallies them in memory and sends batches to a Redis stream;
-// a Consumer adds each batch to the totals in PostgreSQL, exactly once.
+// a Consumer adds each batch to the totals and the statistics, exactly once.
 package click
 
 import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
+	"time"
 
 	"github.com/google/uuid"
 )
 
 const (
-	// formatVersion is the first byte of a batch. Its id follows, then varints: the number of
-	// visits in all, and a link's id and its visits for each row.
-	formatVersion = 1
+	// formatVersion is the first byte of a batch. Its id follows, and then unsigned varints: the Unix
+	// time, the tables of user agents and referrers, the number of visits in all, and the rows.
+	formatVersion = 2
 
 	// maxBatchVisits is beyond any real batch, and keeps a damaged one from overflowing a total.
 	maxBatchVisits = 1 << 40
+	// maxBatchTime, in the year 2242, keeps a damaged batch from being refused by the store for ever.
+	maxBatchTime = 1 << 33
 )
 
 var (
@@ -24,28 +28,61 @@ var (
 	errNewerFormat = errors.New("the batch is in a newer format than this worker reads")
 )
 
-// tally says how often each visit happened.
-type tally map[Visit]int64
+// batch is the unit of delivery. Its producer gives it the id, which therefore survives a retry.
+type batch struct {
+	id uuid.UUID
+	// at is within a second of every visit.
+	at time.Time
+	// agents and referrers begin with "".
+	agents, referrers []string
+	rows              []row
+}
 
-func (t tally) visits() (sum int64) {
-	for _, times := range t {
-		sum += times
+type row struct {
+	likeness
+	times int64
+}
+
+// likeness is what the visits of a row have in common. It has no padding, and so hashes in one step.
+type likeness struct {
+	linkID int64
+	// agent and referrer are places in the batch's tables.
+	agent, referrer uint16
+	country         country
+	outcome         Outcome
+	head            bool
+}
+
+func (b batch) visits() (sum int64) {
+	for _, r := range b.rows {
+		sum += r.times
 	}
 	return sum
 }
 
-// batch is the unit of delivery. Its producer gives it the id, which therefore survives a retry.
-type batch struct {
-	id    uuid.UUID
-	tally tally
-}
-
 func (b batch) encode() []byte {
 	data := append([]byte{formatVersion}, b.id[:]...)
-	data = binary.AppendVarint(data, b.tally.visits())
-	for visit, times := range b.tally {
-		data = binary.AppendVarint(data, visit.LinkID)
-		data = binary.AppendVarint(data, times)
+	data = appendNumbers(data, b.at.Unix())
+	for _, table := range [][]string{b.agents[1:], b.referrers[1:]} {
+		data = appendNumbers(data, int64(len(table)))
+		for _, text := range table {
+			data = append(appendNumbers(data, int64(len(text))), text...)
+		}
+	}
+	data = appendNumbers(data, b.visits())
+	for _, r := range b.rows {
+		manner := int64(r.outcome) << 1
+		if r.head {
+			manner |= 1
+		}
+		data = appendNumbers(data, r.linkID, manner, int64(r.agent), int64(r.referrer), int64(binary.BigEndian.Uint16(r.country[:])), r.times)
+	}
+	return data
+}
+
+func appendNumbers(data []byte, numbers ...int64) []byte {
+	for _, number := range numbers {
+		data = binary.AppendUvarint(data, uint64(number)) //nolint:gosec // none is negative
 	}
 	return data
 }
@@ -58,33 +95,56 @@ func decodeBatch(data []byte) (batch, error) {
 	if len(data) < headerBytes || data[0] != formatVersion {
 		return batch{}, fmt.Errorf("%w: it has no header", errDamaged)
 	}
-	b := batch{id: uuid.UUID(data[1:headerBytes]), tally: tally{}}
-
-	missing, data := cutVarint(data[headerBytes:])
-	if missing <= 0 || missing > maxBatchVisits {
-		return batch{}, fmt.Errorf("%w: it claims %d visits", errDamaged, missing)
+	d := decoder{rest: data[headerBytes:]}
+	b := batch{id: uuid.UUID(data[1:headerBytes]), at: time.Unix(d.number(0, maxBatchTime), 0), agents: d.table(), referrers: d.table()}
+	for missing := d.number(1, maxBatchVisits); missing > 0 && d.err == nil; {
+		r := d.row(&b, missing)
+		b.rows = append(b.rows, r)
+		missing -= r.times
 	}
-	for len(data) > 0 {
-		var linkID, times int64
-		linkID, data = cutVarint(data)
-		times, data = cutVarint(data)
-		if times <= 0 || times > missing {
-			return batch{}, fmt.Errorf("%w: a row claims %d visits", errDamaged, times)
-		}
-		b.tally[Visit{LinkID: linkID}] += times
-		missing -= times
+	if d.err == nil && len(d.rest) > 0 {
+		d.err = fmt.Errorf("%w: %d bytes follow its end", errDamaged, len(d.rest))
 	}
-	if missing > 0 {
-		return batch{}, fmt.Errorf("%w: %d visits are missing", errDamaged, missing)
-	}
-	return b, nil
+	return b, d.err
 }
 
-// cutVarint returns the first number and what follows it, or zero and nothing if there is no number.
-func cutVarint(data []byte) (int64, []byte) {
-	number, length := binary.Varint(data)
-	if length <= 0 {
-		return 0, nil
+// decoder reads the parts of a batch. After the first fault every number is zero.
+type decoder struct {
+	rest []byte
+	err  error
+}
+
+func (d *decoder) number(least, most int64) int64 {
+	unsigned, length := binary.Uvarint(d.rest)
+	number := int64(unsigned) //nolint:gosec // one that wraps is less than least
+	if d.err == nil && (length <= 0 || number < least || number > most) {
+		d.err = fmt.Errorf("%w: no number from %d to %d stands %d bytes before its end", errDamaged, least, most, len(d.rest))
 	}
-	return number, data[length:]
+	if d.err != nil {
+		return 0
+	}
+	d.rest = d.rest[length:]
+	return number
+}
+
+func (d *decoder) table() []string {
+	texts := []string{""}
+	for range d.number(0, math.MaxUint16) {
+		length := min(int(d.number(1, maxAgentBytes)), len(d.rest)) // if it is cut short, the next number is missing
+		texts, d.rest = append(texts, string(d.rest[:length])), d.rest[length:]
+	}
+	return texts
+}
+
+//nolint:gosec // each number is read within the range of its field
+func (d *decoder) row(b *batch, mostTimes int64) (r row) {
+	r.linkID = d.number(0, math.MaxInt64)
+	manner := d.number(0, int64(Blocked)<<1|1)
+	r.outcome, r.head = Outcome(manner>>1), manner&1 == 1
+	r.agent = uint16(d.number(0, int64(len(b.agents)-1)))
+	r.referrer = uint16(d.number(0, int64(len(b.referrers)-1)))
+	letters := d.number(0, math.MaxUint16)
+	r.country = countryOf(string([]byte{byte(letters >> 8), byte(letters)}))
+	r.times = d.number(1, mostTimes)
+	return r
 }

@@ -27,7 +27,3 @@ func IsBot(userAgent string) bool {
 	return slices.ContainsFunc(botMarks, func(mark string) bool { return strings.Contains(agent, mark) }) ||
 		slices.ContainsFunc(botPrefixes, func(prefix string) bool { return strings.HasPrefix(agent, prefix) })
 }
-
-const maxAgentBytes = 512
-
-func clip(text string, bytes int) string { return text[:min(len(text), bytes)] }

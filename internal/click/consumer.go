@@ -13,6 +13,7 @@ import (
 
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
+	"linkward/internal/stats"
 )
 
 const (
@@ -27,12 +28,14 @@ const (
 	rememberBatchesFor = 7 * 24 * time.Hour
 )
 
-// Consumer moves batches from the stream into PostgreSQL. Any number may run at once.
+// Consumer moves batches from the stream into the totals and the statistics. Any number may run at once.
 type Consumer struct {
-	stream   stream
-	db       *postgres.DB
-	policies *policy.Source
-	log      *slog.Logger
+	stream     stream
+	db         *postgres.DB
+	store      stats.Store
+	policies   *policy.Source
+	log        *slog.Logger
+	classifier classifier
 
 	applyEvery  time.Duration
 	claimAfter  time.Duration
@@ -41,9 +44,9 @@ type Consumer struct {
 }
 
 // NewConsumer returns a Consumer.
-func NewConsumer(client redis.UniversalClient, db *postgres.DB, policies *policy.Source, log *slog.Logger) *Consumer {
+func NewConsumer(client redis.UniversalClient, db *postgres.DB, store stats.Store, policies *policy.Source, log *slog.Logger) *Consumer {
 	return &Consumer{
-		stream: newStream(client), db: db, policies: policies, log: log,
+		stream: newStream(client), db: db, store: store, policies: policies, log: log, classifier: classifier{},
 		applyEvery: applyEvery, claimAfter: claimAfter, claimCursor: streamStart,
 		newerFormat: outageLog{log: log, work: "waiting for an upgraded worker"},
 	}
@@ -103,13 +106,13 @@ func (c *Consumer) round(ctx context.Context) (more bool, err error) {
 
 // settle counts entries and then removes them. A crash between the two only delivers them again.
 func (c *Consumer) settle(ctx context.Context, entries []entry) error {
-	batches := map[uuid.UUID]tally{}
+	batches := map[uuid.UUID]stats.Batch{}
 	var settled []entry
 	for _, e := range entries {
 		b, err := decodeBatch(e.data)
 		switch {
 		case err == nil:
-			batches[b.id] = b.tally
+			batches[b.id] = c.classifier.classify(b)
 			settled = append(settled, e)
 		case errors.Is(err, errNewerFormat) && time.Since(e.addedAt()) < awaitUpgradeFor:
 			c.newerFormat.note(err)
@@ -133,11 +136,20 @@ func (c *Consumer) setAside(ctx context.Context, e entry, cause error) error {
 	return c.stream.remove(ctx, []entry{e})
 }
 
-// apply adds the batches that have not been counted yet, in the transaction that records them.
-func (c *Consumer) apply(ctx context.Context, batches map[uuid.UUID]tally) error {
+// apply makes two writes, each of which knows the batches that it has had: a redelivery completes what
+// a crash left half done. The totals go first, so that surges are seen while the store is failing.
+func (c *Consumer) apply(ctx context.Context, batches map[uuid.UUID]stats.Batch) error {
 	if len(batches) == 0 {
 		return nil
 	}
+	if err := c.addToTotals(ctx, batches); err != nil {
+		return err
+	}
+	return c.store.Add(ctx, slices.Collect(maps.Values(batches)))
+}
+
+// addToTotals adds the clicks of batches that have not been counted yet, in the transaction that records them.
+func (c *Consumer) addToTotals(ctx context.Context, batches map[uuid.UUID]stats.Batch) error {
 	return c.db.InTx(ctx, func(tx *postgres.Tx) error {
 		uncounted, err := tx.RecordClickBatches(ctx, slices.Collect(maps.Keys(batches)))
 		if err != nil {
@@ -145,9 +157,14 @@ func (c *Consumer) apply(ctx context.Context, batches map[uuid.UUID]tally) error
 		}
 		clicksByLink := map[int64]int64{}
 		for _, id := range uncounted {
-			for visit, times := range batches[id] {
-				clicksByLink[visit.LinkID] += times
+			for _, r := range batches[id].Rows {
+				if r.Kind == stats.Click {
+					clicksByLink[r.LinkID] += r.Count
+				}
 			}
+		}
+		if len(clicksByLink) == 0 {
+			return nil
 		}
 		schedule := c.policies.Current().Schedule
 		return tx.AddClicks(ctx, clicksByLink, postgres.Hurry{

@@ -4,11 +4,9 @@ import (
 	"context"
 	"log/slog"
 	"math/rand/v2"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
 )
 
@@ -18,13 +16,15 @@ const (
 	lastFlushTimeout = 3 * time.Second
 
 	shardCount = 8
-	// maxShardRows bounds the distinct visits between two flushes, and so the size of a batch.
-	maxShardRows = 1 << 15
 )
 
 // Counter counts visits in memory and sends them on in batches.
 type Counter struct {
+	geography Geography
+	// filling asks for the journals to be read before the next flush.
+	filling chan struct{}
 	shards  [shardCount]shard
+	tally   *tally
 	backlog backlog
 	dropped atomic.Int64
 
@@ -33,43 +33,39 @@ type Counter struct {
 	flushEvery time.Duration
 }
 
-type shard struct {
-	mu    sync.Mutex
-	tally tally
-	// spare takes the place of tally at a flush. Only the flush touches it.
-	spare tally
-	_     [64]byte // keeps the locks of neighbours out of one cache line
-}
-
 // NewCounter returns a Counter. Nothing leaves it until Run is called.
-func NewCounter(client redis.UniversalClient, log *slog.Logger) *Counter {
+func NewCounter(client redis.UniversalClient, geography Geography, log *slog.Logger) *Counter {
 	c := &Counter{
+		geography:  geography,
+		filling:    make(chan struct{}, 1),
+		tally:      newTally(geography),
 		backlog:    backlog{maxBytes: maxBacklogBytes},
 		stream:     newStream(client),
 		log:        log,
 		flushEvery: flushEvery,
 	}
 	for i := range c.shards {
-		c.shards[i].tally, c.shards[i].spare = tally{}, tally{}
+		c.shards[i].journal, c.shards[i].spare = newJournal(), newJournal()
 	}
 	return c
 }
 
-// Count notes a visit. It waits for no I/O, and allocates only until the tallies have grown to fit the traffic.
+// Count notes a visit. It parses nothing and waits for no I/O, and allocates only if Run falls behind.
 func (c *Counter) Count(visit Visit) {
-	if visit.Outcome != Redirected || visit.Head {
-		return
-	}
-	visit = Visit{LinkID: visit.LinkID}
 	// By chance and not by link, so that a viral link does not queue on one lock.
 	s := &c.shards[rand.N(shardCount)]
 	s.mu.Lock()
-	if len(s.tally) < maxShardRows || s.tally[visit] > 0 {
-		s.tally[visit]++
-	} else {
+	counted, filling := s.journal.add(&visit), s.journal.halfFull()
+	s.mu.Unlock()
+	if !counted {
 		c.dropped.Add(1)
 	}
-	s.mu.Unlock()
+	if filling {
+		select {
+		case c.filling <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // Dropped returns how many visits this Counter has given up on, for want of room or of time to send them.
@@ -91,6 +87,9 @@ func (c *Counter) Run(ctx context.Context) error {
 	var reported int64
 	for stopping := false; !stopping; {
 		select {
+		case <-c.filling:
+			c.gather()
+			continue
 		case <-ticker.C:
 		case <-ctx.Done():
 			stopping = true
@@ -118,25 +117,25 @@ func (c *Counter) Run(ctx context.Context) error {
 	return nil
 }
 
-// seal moves what the shards hold to the backlog, as one batch.
-func (c *Counter) seal() {
-	merged := tally{}
+// gather moves what the shards hold to the tally.
+func (c *Counter) gather() {
+	// The rest of the backlog then lasts through a far longer outage.
+	c.tally.frugal = c.backlog.halfFull()
 	for i := range c.shards {
-		s := &c.shards[i]
-		s.mu.Lock()
-		s.tally, s.spare = s.spare, s.tally
-		s.mu.Unlock()
-		for visit, times := range s.spare {
-			merged[visit] += times
-		}
-		clear(s.spare)
+		noted := c.shards[i].take()
+		c.dropped.Add(c.tally.read(noted))
+		noted.reset()
 	}
-	if len(merged) == 0 {
+}
+
+// seal moves all visits so far to the backlog, as one batch.
+func (c *Counter) seal() {
+	c.gather()
+	b := c.tally.take()
+	if len(b.rows) == 0 {
 		return
 	}
-	// Ids that grow with time keep the index of counted batches compact.
-	b := batch{id: uuid.Must(uuid.NewV7()), tally: merged}
-	if sealed := (sealedBatch{data: b.encode(), visits: merged.visits()}); !c.backlog.push(sealed) {
+	if sealed := (sealedBatch{data: b.encode(), visits: b.visits()}); !c.backlog.push(sealed) {
 		c.dropped.Add(sealed.visits)
 	}
 }

@@ -35,6 +35,7 @@ func (c *Counter) CountRequest(req *http.Request, linkID int64, outcome Outcome)
 		LinkID: linkID, Outcome: outcome, Head: req.Method == http.MethodHead,
 		UserAgent: first(req.Header["User-Agent"]), Referrer: first(req.Header["Referer"]),
 	}
+	visit.Country, visit.Addr = c.geography.cluesIn(req)
 	c.Count(visit)
 }
 

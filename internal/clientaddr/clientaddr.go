@@ -46,6 +46,9 @@ func (r *Resolver) Of(request *http.Request) netip.Addr {
 	return client
 }
 
+// FromProxy reports whether a trusted proxy made the connection.
+func (r *Resolver) FromProxy(request *http.Request) bool { return r.trusts(parse(request.RemoteAddr)) }
+
 func (r *Resolver) trusts(addr netip.Addr) bool {
 	return slices.ContainsFunc(r.proxies, func(p netip.Prefix) bool { return p.Contains(addr) })
 }
