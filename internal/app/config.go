@@ -52,6 +52,9 @@ type Config struct {
 	BaseURL        string   `name:"base-url" placeholder:"URL" help:"Public origin of short links. Unset: derived from the address."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 
+	GeoIPFile     string `name:"geoip-file" placeholder:"FILE" help:"MaxMind-format file that gives visitors' countries."`
+	CountryHeader string `placeholder:"NAME" help:"Header in which trusted proxies give a visitor's country."`
+
 	CodeLength   int           `default:"7" help:"Characters in a generated code."`
 	CodeAlphabet string        `default:"base62" enum:"base62,base58,base32" help:"Alphabet of generated codes: ${enum}."`
 	CacheMB      uint32        `name:"cache-mb" default:"128" help:"Memory for cached links, in MiB."`

@@ -31,7 +31,7 @@ func TestTheEntriesOfADeadWorkerCountOnce(t *testing.T) {
 			require.NoError(t, err)
 			require.Len(t, entries, 2)
 			if committed {
-				dying := NewConsumer(f.redis.Client(), f.db, f.policies, f.log)
+				dying := NewConsumer(f.redis.Client(), f.db, f.store, f.policies, f.log)
 				require.NoError(t, dying.stream.client.Close())
 				require.ErrorIs(t, dying.settle(t.Context(), entries), redis.ErrClosed)
 				f.await(map[int64]int64{1: 5, 2: 3}, 2)
@@ -82,7 +82,7 @@ func TestABacklogIsWorkedOffWithoutPauses(t *testing.T) {
 	for range batches {
 		f.add(encoded(1, 1))
 	}
-	consumer := NewConsumer(f.stream.client, f.db, f.policies, f.log)
+	consumer := NewConsumer(f.stream.client, f.db, f.store, f.policies, f.log)
 	consumer.applyEvery = time.Hour
 	f.start(consumer.Run)
 	f.await(map[int64]int64{1: batches}, 0)
@@ -90,10 +90,10 @@ func TestABacklogIsWorkedOffWithoutPauses(t *testing.T) {
 
 func TestUnreadableBatchesAreSetAside(t *testing.T) {
 	f := setUp(t)
-	newerLongAgo := &redis.XAddArgs{Stream: streamKey, ID: "1-1", Values: []string{batchField, "\x02 no worker came"}}
+	newerLongAgo := &redis.XAddArgs{Stream: streamKey, ID: "1-1", Values: []string{batchField, "\x03 no worker came"}}
 	require.NoError(t, f.stream.client.XAdd(t.Context(), newerLongAgo).Err())
 	require.NoError(t, f.stream.client.XAdd(t.Context(), &redis.XAddArgs{Stream: streamKey, Values: []string{"no", "batch"}}).Err())
-	f.add([]byte("\x01 cut"), encoded(1, 5))
+	f.add([]byte("\x02 cut"), encoded(1, 5))
 
 	consumer := f.consumer()
 	consumer.claimAfter = time.Hour
@@ -106,7 +106,7 @@ func TestUnreadableBatchesAreSetAside(t *testing.T) {
 	for _, e := range entriesOf(messages) {
 		kept = append(kept, string(e.data))
 	}
-	assert.Equal(t, []string{"\x02 no worker came", "", "\x01 cut"}, kept)
+	assert.Equal(t, []string{"\x03 no worker came", "", "\x02 cut"}, kept)
 	assert.Equal(t, 3, strings.Count(f.logged.String(), "cannot be counted"))
 }
 

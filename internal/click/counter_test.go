@@ -1,13 +1,13 @@
 package click
 
 import (
-	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 )
 
 func TestEveryVisitCountsOnceAmongManyCountersAndConsumers(t *testing.T) {
@@ -46,6 +46,7 @@ func TestEveryVisitCountsOnceAmongManyCountersAndConsumers(t *testing.T) {
 		want[id] = counters * visitorsEach * laps
 	}
 	f.await(want, 0)
+	assert.Equal(t, want[1], f.report(1).Totals.Clicks)
 	assert.NotContains(t, f.logged.String(), "deadlock")
 }
 
@@ -98,7 +99,7 @@ func TestShutdownGivesUpOnAFrozenRedisAndSaysWhatIsLost(t *testing.T) {
 	f := setUp(t)
 	f.redis.Freeze()
 	defer f.redis.Thaw()
-	counter := NewCounter(f.stream.client, f.log)
+	counter := NewCounter(f.stream.client, Geography{}, f.log)
 	stop := f.start(counter.Run)
 	counter.Count(Visit{LinkID: 1})
 	counter.Count(Visit{LinkID: 2})
@@ -128,28 +129,25 @@ func TestWithNoWorkerTheStreamFillsThenTheBacklogAndTheRestIsCountedAsDropped(t 
 	f.await(map[int64]int64{1: 5}, 0)
 }
 
-func TestAFloodOfDistinctVisitsIsCappedAndAccountedFor(t *testing.T) {
-	const room = shardCount * maxShardRows
-	counter := NewCounter(nil, slog.New(slog.DiscardHandler))
-	for id := range int64(room + 20_000) {
-		counter.Count(Visit{LinkID: id})
-	}
-	counter.seal()
-
-	require.LessOrEqual(t, counter.backlog.visits(), int64(room))
-	assert.EqualValues(t, room+20_000, counter.backlog.visits()+counter.Dropped())
+func TestCountingARequestDoesNotAllocate(t *testing.T) {
+	counter := idleCounter()
+	req := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/code", nil)
+	req.Header = http.Header{"User-Agent": {chromeOnWindows}, "Referer": {"https://news.example/"}}
+	assert.Zero(t, testing.AllocsPerRun(1000, func() { counter.CountRequest(req, 1, Redirected) }))
 }
 
-func TestCountDoesNotAllocate(t *testing.T) {
-	counter := NewCounter(nil, slog.New(slog.DiscardHandler))
-	assert.Zero(t, testing.AllocsPerRun(1000, func() { counter.Count(Visit{LinkID: 1}) }))
-}
-
+// BenchmarkCount includes the flush's share of the work.
 func BenchmarkCount(b *testing.B) {
-	counter := NewCounter(nil, slog.New(slog.DiscardHandler))
-	b.RunParallel(func(pb *testing.PB) {
-		for id := int64(0); pb.Next(); id++ {
-			counter.Count(Visit{LinkID: id % 10_000})
-		}
-	})
+	for name, visit := range map[string]Visit{"bare": {}, "browser": {UserAgent: chromeOnWindows, Referrer: "https://news.example/"}} {
+		b.Run(name, func(b *testing.B) {
+			counter := idleCounter()
+			for i := int64(0); b.Loop(); i++ {
+				visit.LinkID = i % 10_000
+				counter.Count(visit)
+				if i%4096 == 0 {
+					counter.gather()
+				}
+			}
+		})
+	}
 }

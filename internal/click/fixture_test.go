@@ -16,6 +16,7 @@ import (
 
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
+	"linkward/internal/stats"
 	"linkward/internal/testenv"
 )
 
@@ -32,6 +33,7 @@ type fixture struct {
 	client   *redis.Client
 	stream   stream
 	db       *postgres.DB
+	store    stats.Store
 	sql      *pgxpool.Pool
 	policies *policy.Source
 	logged   *logText
@@ -59,6 +61,7 @@ func setUp(t *testing.T) *fixture {
 	f.db, err = postgres.Open(t.Context(), databaseURL)
 	require.NoError(t, err)
 	t.Cleanup(f.db.Close)
+	f.store = stats.NewPostgresStore(f.db)
 	f.sql, err = pgxpool.New(t.Context(), databaseURL)
 	require.NoError(t, err)
 	t.Cleanup(f.sql.Close)
@@ -66,13 +69,13 @@ func setUp(t *testing.T) *fixture {
 }
 
 func (f *fixture) counter() *Counter {
-	c := NewCounter(f.client, f.log)
+	c := NewCounter(f.client, Geography{}, f.log)
 	c.flushEvery = tick
 	return c
 }
 
 func (f *fixture) consumer() *Consumer {
-	c := NewConsumer(f.client, f.db, f.policies, f.log)
+	c := NewConsumer(f.client, f.db, f.store, f.policies, f.log)
 	c.applyEvery, c.claimAfter = tick, 5*tick
 	return c
 }
@@ -91,7 +94,14 @@ func (f *fixture) start(run func(context.Context) error) (stop func()) {
 }
 
 func encoded(linkID, times int64) []byte {
-	return batch{id: uuid.New(), tally: tally{{LinkID: linkID}: times}}.encode()
+	return plainBatch(linkID, times).encode()
+}
+
+func plainBatch(linkID, times int64) batch {
+	return batch{
+		id: uuid.New(), at: time.Now(), agents: []string{""}, referrers: []string{""},
+		rows: []row{{likeness: likeness{linkID: linkID}, times: times}},
+	}
 }
 
 func (f *fixture) add(batches ...[]byte) {
@@ -142,4 +152,27 @@ func (l *logText) String() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.text.String()
+}
+
+// report returns a link's statistics for the hours around the present.
+func (f *fixture) report(linkID int64) stats.Report {
+	f.t.Helper()
+	hour := time.Now().Truncate(time.Hour)
+	edges := []time.Time{hour.Add(-time.Hour), hour.Add(time.Hour)}
+	report, err := f.store.Query(f.t.Context(), stats.Query{Scope: stats.Scope{LinkID: linkID}, Edges: edges})
+	require.NoError(f.t, err)
+	return report
+}
+
+// idleCounter returns a Counter that only the test flushes.
+func idleCounter() *Counter { return NewCounter(nil, Geography{}, slog.New(slog.DiscardHandler)) }
+
+// flush returns the bytes that a Counter would send now, and what a worker would make of them.
+func flush(t *testing.T, counter *Counter) ([]byte, []stats.Row) {
+	t.Helper()
+	counter.seal()
+	data := counter.backlog.batches[len(counter.backlog.batches)-1].data
+	b, err := decodeBatch(data)
+	require.NoError(t, err)
+	return data, classifier{}.classify(b).Rows
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -31,7 +30,7 @@ func (f *fixture) storeScanned(count int) {
 
 func (f *fixture) click(id, times int64) {
 	f.t.Helper()
-	require.NoError(f.t, f.consumer().apply(f.t.Context(), map[uuid.UUID]tally{uuid.New(): {{LinkID: id}: times}}))
+	require.NoError(f.t, f.consumer().settle(f.t.Context(), []entry{{id: "1-1", data: encoded(id, times)}}))
 }
 
 func (f *fixture) claimRescans(limit int) (ids []int64) {

@@ -139,7 +139,7 @@ func (w *world) start() *process { return w.startAt(w.databaseURL, time.Hour) }
 
 func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process {
 	db, log := w.open(databaseURL), testenv.Logger(w.t)
-	clicks := click.NewCounter(w.redis.Client(), log)
+	clicks := click.NewCounter(w.redis.Client(), click.Geography{}, log)
 	rechecks := recheck.NewRequester(db, log)
 	limiter := ratelimit.New(w.redis.Client(), log)
 	clients, err := clientaddr.NewResolver(nil)

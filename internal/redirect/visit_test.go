@@ -12,6 +12,7 @@ import (
 
 	"linkward/internal/click"
 	"linkward/internal/policy"
+	"linkward/internal/stats"
 	"linkward/internal/testenv"
 )
 
@@ -152,7 +153,7 @@ func TestOnlyGetsOfActiveLinksAreClicks(t *testing.T) {
 	t.Cleanup(running.Wait)
 	policies, err := policy.NewSource("")
 	require.NoError(t, err)
-	consumer := click.NewConsumer(w.redis.Client(), w.db, policies, testenv.Logger(t))
+	consumer := click.NewConsumer(w.redis.Client(), w.db, stats.NewPostgresStore(w.db), policies, testenv.Logger(t))
 	running.Go(func() { assert.NoError(t, consumer.Run(t.Context())) })
 	p := w.start()
 
