@@ -5,12 +5,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // headerSearchRows is how far down a header may stand.
 const headerSearchRows = 50
+
+var jsonMember = regexp.MustCompile(`(?m)^\[?\s*\{\s*"\w+":`)
 
 // heading is where a table's rows begin, and how to read them.
 type heading struct {
@@ -31,6 +34,9 @@ func findHeading(head []byte) (heading, error) {
 	case bytes.IndexByte(head[:min(len(head), 8)], 0) >= 0:
 		return heading{}, unreadable(fmt.Sprintf("line 1: %v", errNotUTF8))
 	}
+	if jsonMember.Match(head[:min(len(head), 256)]) {
+		return heading{}, unreadable("line 1: text stands before the JSON; remove it")
+	}
 	var best heading
 	refusal := errNoDestination.Error()
 	for _, separator := range []byte{',', ';', '\t', '|'} {
@@ -44,6 +50,8 @@ func findHeading(head []byte) (heading, error) {
 			case err != nil:
 				refusal = fmt.Sprintf("line %d: %v", row.line, err)
 			case pastURLs && len(l.columns) == 1:
+			case filled(row.cells) == 1 && isOneOf(fold(strings.Join(row.cells, "")), "links urls"):
+				// More likely a title than a header.
 			case best.layout == nil, l.outranks(best.layout) && !(pastURLs && len(best.layout.columns) > 1):
 				best = heading{l, separator, i + 1}
 			}
@@ -62,7 +70,7 @@ func (l *layout) outranks(other *layout) bool {
 	if len(l.columns) != len(other.columns) {
 		return len(l.columns) > len(other.columns)
 	}
-	return filled(l.header) > filled(other.header)
+	return len(l.header) > len(other.header)
 }
 
 // findList recognises URLs that stand one to a line without a header. Where they have cells beside

@@ -49,12 +49,12 @@ func (s *scanner) next() (scanned, error) {
 	if row.fault != nil || size >= MaxRowBytes {
 		size = lineEnd(window)
 		if size >= MaxRowBytes {
-			return scanned{line: row.line, cells: []string{string(window[:200])}, fault: errLongRow}, s.skipLine()
+			return scanned{line: row.line, fault: errLongRow}, s.skipLine()
 		}
 		if row.fault == nil {
 			row.fault = errLongRow
 		}
-		row.cells = strings.SplitN(string(window[:size]), string(s.separator), maxCells)
+		row.cells = splitBrokenLine(window[:size], s.separator)
 	}
 	return row, s.consume(window, size)
 }
@@ -127,6 +127,23 @@ func splitRow(text []byte, separator byte) (cells []string, size int, err error)
 		size++
 	}
 	return nil, 0, errManyCells
+}
+
+// splitBrokenLine keeps a cell with a stray quote as it stands, for someone to mend.
+func splitBrokenLine(line []byte, separator byte) []string {
+	var cells []string
+	for len(cells) < maxCells {
+		cell, width, ok := splitCell(line, separator)
+		if !ok {
+			raw, _, _ := bytes.Cut(line, []byte{separator})
+			cell, width = string(raw), len(raw)
+		}
+		if cells = append(cells, cell); width == len(line) {
+			return cells
+		}
+		line = line[width+1:]
+	}
+	return append(cells, string(line))
 }
 
 func splitCell(text []byte, separator byte) (cell string, width int, ok bool) {

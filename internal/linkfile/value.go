@@ -3,6 +3,7 @@ package linkfile
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"net/url"
 	"regexp"
 	"slices"
@@ -72,6 +73,10 @@ func parseCount(cell string) (int64, error) {
 	}
 	if isPlaceholder(cell) {
 		return 0, nil
+	}
+	if count, err := strconv.ParseFloat(cell, 64); err == nil && strings.ContainsAny(cell, "eE") &&
+		count >= 0 && count < 1<<53 && count == math.Trunc(count) {
+		return int64(count), nil
 	}
 	if parts := countSpelling.FindStringSubmatch(cell); parts != nil {
 		if count, err := strconv.ParseInt(fold(strings.Join(parts[1:], "")), 10, 64); err == nil {

@@ -27,7 +27,7 @@ type exported struct {
 	AnyCase      bool          `json:"any_case"`
 	PasswordHash string        `json:"password_hash,omitempty"`
 	MaxClicks    int64         `json:"max_clicks,omitempty"`
-	UsesSpent    int64         `json:"uses_spent,omitempty"`
+	UsesSpent    int64         `json:"uses_spent"`
 	StartsAt     string        `json:"starts_at,omitempty"`
 	ForwardQuery bool          `json:"forward_query,omitempty"`
 	Permanent    bool          `json:"permanent,omitempty"`

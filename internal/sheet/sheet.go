@@ -4,6 +4,7 @@ package sheet
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // FormulaSigns start a formula. They include the full-width forms, which East Asian editions of Excel accept.
@@ -15,11 +16,14 @@ const FormulaSigns = "=+-@＝＋－＠"
 func Text(cell string) string {
 	var safe strings.Builder
 	atStart := true
-	for _, r := range cell {
+	for len(cell) > 0 {
+		r, size := utf8.DecodeRuneInString(cell)
 		if atStart && strings.ContainsRune(FormulaSigns, r) {
 			safe.WriteByte('\'')
 		}
-		safe.WriteRune(r)
+		// Copied as bytes, so that text in another encoding can still be recovered.
+		safe.WriteString(cell[:size])
+		cell = cell[size:]
 		skipped := r == '"' || unicode.IsSpace(r) || !unicode.IsGraphic(r)
 		atStart = strings.ContainsRune(";\t\r\n", r) || atStart && skipped
 	}
