@@ -50,7 +50,7 @@ func findHeading(head []byte) (heading, error) {
 			case err != nil:
 				refusal = fmt.Sprintf("line %d: %v", row.line, err)
 			case pastURLs && len(l.columns) == 1:
-			case filled(row.cells) == 1 && isOneOf(fold(strings.Join(row.cells, "")), "links urls"):
+			case filled(row.cells) == 1 && isOneOf(fold(row.text()), "links urls"):
 				// More likely a title than a header.
 			case best.layout == nil, l.outranks(best.layout) && !(pastURLs && len(best.layout.columns) > 1):
 				best = heading{l, separator, i + 1}
@@ -77,21 +77,17 @@ func (l *layout) outranks(other *layout) bool {
 // them, nothing says what those mean.
 func findList(head []byte, refusal string) (heading, error) {
 	rows := firstRows(head, noSeparator)
-	first := slices.IndexFunc(rows, func(row scanned) bool { return isURL(row.cells[0]) })
+	first := slices.IndexFunc(rows, func(row scanned) bool { return isURL(row.text()) })
 	if first < 0 {
 		return heading{}, unreadable(refusal)
 	}
-	hasNeighbours := func(row scanned) bool {
-		line := row.cells[0]
-		return row.fault != nil || strings.ContainsAny(line, ",;\t|")
-	}
-	isBare := func(row scanned) bool { return isURL(row.cells[0]) && !hasNeighbours(row) }
+	isBare := func(row scanned) bool { return isURL(row.text()) && !strings.ContainsAny(row.text(), ",;\t|") }
 	if !slices.ContainsFunc(rows, isBare) {
 		return heading{}, unreadable(refusal)
 	}
 	// A line that is one word may be a URL without its scheme, which must not vanish as a title.
 	for i, row := range rows[:first] {
-		if line := row.cells[0]; strings.Contains(line, ".") && !strings.Contains(line, " ") {
+		if line := row.text(); strings.Contains(line, ".") && !strings.Contains(line, " ") {
 			first = i
 			break
 		}
@@ -100,8 +96,10 @@ func findList(head []byte, refusal string) (heading, error) {
 	return heading{l, noSeparator, first}, err
 }
 
+func (s scanned) text() string { return strings.Join(s.cells, "") }
+
 func firstRows(head []byte, separator byte) []scanned {
-	s := scanner{text: bufio.NewReaderSize(bytes.NewReader(head), 2*MaxRowBytes), separator: separator}
+	s := scanner{text: bufio.NewReaderSize(bytes.NewReader(head), MaxRowBytes+1), separator: separator}
 	var rows []scanned
 	for len(rows) < headerSearchRows {
 		row, err := s.next()

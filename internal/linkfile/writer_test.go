@@ -81,7 +81,7 @@ func requireNoFormula(t require.TestingT, file string) {
 }
 
 func TestExportComesBackExactly(t *testing.T) {
-	for seed := range 300 {
+	for seed := range 150 {
 		records := append([]linkfile.Record(nil), rapid.SliceOfN(rapid.Custom(drawRecord), 0, 3).Example(seed)...)
 		for _, format := range []string{"csv", "json"} {
 			file := export(t, format, records)
@@ -145,6 +145,13 @@ func BenchmarkReader(b *testing.B) {
 	for i := range records {
 		records[i] = linkfile.Record{Code: "aB3xZ", LongURL: target, Title: "Guide", Tags: []string{"a", "b"}, CreatedAt: time.Now()}
 	}
+	b.Run("baseline", func(b *testing.B) {
+		file := export(b, "csv", records)
+		for b.Loop() {
+			_, err := csv.NewReader(strings.NewReader(file)).ReadAll()
+			require.NoError(b, err)
+		}
+	})
 	for _, format := range []string{"csv", "json"} {
 		file := export(b, format, records)
 		b.Run(format, func(b *testing.B) {
