@@ -31,19 +31,6 @@ func ParsePeriod(from, to string) (period Period, err error) {
 	return period, nil
 }
 
-// ParseOpenPeriod is ParsePeriod for a filter: an end that is not given stays zero.
-func ParseOpenPeriod(from, to string) (period Period, err error) {
-	switch {
-	case from != "" && to != "":
-		return ParsePeriod(from, to)
-	case from != "":
-		period.From, _, err = parseTime("from", from)
-	case to != "":
-		_, period.Until, err = parseTime("to", to)
-	}
-	return period, err
-}
-
 var (
 	ordinalDay = regexp.MustCompile(`(\d)(ST|ND|RD|TH)\b`)
 	separators = regexp.MustCompile(`[\s,./-]+`)
