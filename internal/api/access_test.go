@@ -45,6 +45,7 @@ func accessRules() []accessRule {
 		{"POST /links", accounts, `{"url": "https://shop.example/"}`},
 		{"POST /api/v1/urls/bulk", accounts, `{"items": [{"long_url": "https://shop.example/"}]}`},
 		{"GET /api/v1/urls", accounts, ""},
+		{"GET /api/v1/stats", accounts, ""},
 		{"GET /api/v1/account", accounts, ""},
 		{"GET /api/v1/keys", accounts, ""},
 		{"POST /api/v1/keys", accounts, ""},
@@ -55,6 +56,7 @@ func accessRules() []accessRule {
 		{"PATCH /api/v1/urls/{code}", owner, `{"title": "Mine"}`},
 		{"DELETE /api/v1/urls/{code}", owner, ""},
 		{"POST /api/v1/urls/{code}/appeal", owner, `{"message": "It is my shop."}`},
+		{"GET /api/v1/urls/{code}/stats", owner, ""},
 		{"GET /api/v1/urls/{code}/appeals", owner, ""},
 
 		{"GET /api/v1/moderation/urls/{code}", staff, ""},

@@ -21,6 +21,7 @@ import (
 	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
+	"linkward/internal/stats"
 	"linkward/internal/takedown"
 )
 
@@ -35,6 +36,7 @@ type Options struct {
 	Rechecks   *recheck.Requester
 	Review     *review.Service
 	Record     *record.Service
+	Stats      *stats.Service
 	Clients    *clientaddr.Resolver
 	// BaseURL is the public origin of short links.
 	BaseURL string
@@ -57,6 +59,7 @@ func Mount(engine *gin.Engine, options Options) {
 	engine.Use(s.answerInProblems)
 	s.huma = humagin.New(engine, humaConfig())
 	s.addLinkRoutes()
+	s.addStatsRoutes()
 	s.addModerationRoutes()
 	s.addReviewRoutes()
 	s.addReportRoutes()

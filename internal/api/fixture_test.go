@@ -33,6 +33,7 @@ import (
 	"linkward/internal/report"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
+	"linkward/internal/stats"
 	"linkward/internal/takedown"
 	"linkward/internal/testenv"
 )
@@ -86,6 +87,7 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 		Reports:    reports,
 		Appeals:    appeal.NewService(f.db),
 		Record:     record.NewService(f.db),
+		Stats:      stats.NewService(f.db, stats.NewPostgresStore(f.db)),
 		Rechecks:   rechecks,
 		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,

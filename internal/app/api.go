@@ -11,6 +11,7 @@ import (
 	"linkward/internal/record"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
+	"linkward/internal/stats"
 	"linkward/workers"
 )
 
@@ -30,6 +31,7 @@ func (a *App) buildAPI() error {
 		Rechecks:   a.rechecks,
 		Review:     review.NewService(db),
 		Record:     record.NewService(db),
+		Stats:      stats.NewService(db, stats.NewPostgresStore(db)),
 		Clients:    a.clients,
 		BaseURL:    a.config.BaseURL,
 		Log:        a.log,

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"linkward/internal/audit"
 	"linkward/internal/identity"
@@ -61,7 +62,7 @@ func (s *Service) filterOf(ctx context.Context, search Search) (filter postgres.
 	}
 	filter.Action, filter.TakedownID = audit.Action(strings.ToLower(strings.TrimSpace(search.Action))), search.TakedownID
 	if search.Since != "" {
-		if filter.Since, _, err = parseTime("since", search.Since); err != nil {
+		if filter.Since, _, err = ParseTime("since", search.Since, time.UTC); err != nil {
 			return filter, err
 		}
 	}
