@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 
 	"linkward/internal/local"
 )
@@ -22,16 +23,22 @@ type commands struct {
 	Account accountCommand `cmd:"" help:"Create accounts and issue API keys."`
 	Policy  policyCommand  `cmd:"" help:"Try out a policy."`
 	Report  reportCommand  `cmd:"" help:"Sum up what has happened."`
+
+	Shorten    shortenCommand    `cmd:"" help:"Create a link on a running server."`
+	Completion completionCommand `cmd:"" help:"Print the script that sets up completion in a shell."`
 }
 
 func main() {
 	var cli commands
-	parsed := kong.Parse(&cli,
+	parser := kong.Must(&cli,
 		kong.Name("linkward"),
 		kong.Description("A link shortener that vets every destination."),
 		kong.DefaultEnvars("LINKWARD"),
 		kong.Vars{"data_dir": local.DefaultDataDir()},
 	)
+	kongplete.Complete(parser)
+	parsed, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: cli.LogLevel}))
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
