@@ -145,7 +145,7 @@ func TestVisitorsOfAPendingLinkGetItsVerdict(t *testing.T) {
 	}
 }
 
-func TestOnlyGetsOfActiveLinksAreClicks(t *testing.T) {
+func TestOnlyVisitsOfActiveLinksAreClicks(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	ids := []int64{w.add("warned", harmless, warn("odd")), w.add("abc", harmless, approve), w.add("last", harmless, approve)}
@@ -161,10 +161,13 @@ func TestOnlyGetsOfActiveLinksAreClicks(t *testing.T) {
 	p.ask(http.MethodHead, "/abc")
 	p.get("/abc")
 	p.get("/abc.")
+	p.get("/abc+")
+	p.submit("/warned", "revision=1")
+	p.submit("/abc", "")
 	p.get("/last")
 	require.EventuallyWithT(t, func(c *assert.CollectT) {
 		links, err := w.db.Links(t.Context(), ids)
 		require.NoError(c, err)
-		assert.Equal(c, []int64{0, 2, 1}, []int64{links[0].Clicks, links[1].Clicks, links[2].Clicks})
+		assert.Equal(c, []int64{0, 3, 1}, []int64{links[0].Clicks, links[1].Clicks, links[2].Clicks})
 	}, deadline, 10*tick)
 }
