@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"linkward/internal/evidence"
 	"linkward/internal/identity"
 	"linkward/internal/link"
 )
@@ -150,7 +151,7 @@ func TestBulkWaitsForEveryVerdict(t *testing.T) {
 		require.Empty(t, answered, "answered with a link still pending")
 		for _, claim := range claims {
 			_, err = u.f.db.ChangeLinks(t.Context(), []int64{claim.LinkID}, func(l *link.Link) error {
-				l.Judge(time.Now(), link.Judgement{})
+				l.Judge(time.Now(), link.Judgement{Verdict: evidence.Verdict{Severity: evidence.Clean}})
 				return nil
 			})
 			require.NoError(t, err)

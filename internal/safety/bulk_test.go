@@ -56,6 +56,7 @@ func isProbed(l *link.Link) bool { return l.Revision.Findings.Consulted(evidence
 
 func TestTheBulkLaneServesALatecomerNext(t *testing.T) {
 	f := newFixture(t)
+	f.publish("evil.example")
 	backlog := f.createBulk(identity.Trusted, "big.example", 300)
 	late := f.createBulk(identity.New, "small.example", 30)
 
@@ -84,6 +85,7 @@ func TestOnlyATrustedAccountsBulkLinksAreSampled(t *testing.T) {
 
 func TestAFailingBulkScanStaysInTheSample(t *testing.T) {
 	f := newFixture(t)
+	f.publish("evil.example")
 	ids := f.createBulk(identity.Trusted, "shop.example", 20)
 	f.steered.during = func() error { return errors.New("down") }
 	require.Equal(t, 20, f.vet(link.LaneBulk))
