@@ -21,6 +21,8 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Explain the verdict on URLs. Needs no database."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Account accountCommand `cmd:"" help:"Create accounts and issue API keys."`
+	Import  importCommand  `cmd:"" help:"Import links from a file."`
+	Export  exportCommand  `cmd:"" help:"Write every link to standard output."`
 	Policy  policyCommand  `cmd:"" help:"Try out a policy."`
 	Report  reportCommand  `cmd:"" help:"Sum up what has happened."`
 

@@ -66,6 +66,8 @@ func accessRules() []accessRule {
 		{"POST /api/v1/moderation/urls/{code}/rescan", staff, ""},
 		{"POST /api/v1/moderation/urls/{code}/dismiss", staff, ""},
 		{"GET /api/v1/moderation/queue", staff, ""},
+		{"POST /api/v1/imports", accounts, ""},
+		{"GET /api/v1/export", accounts, ""},
 		{"GET /api/v1/moderation/takedowns", staff, ""},
 		{"POST /api/v1/moderation/takedowns", staff, ""},
 		{"GET /api/v1/moderation/takedowns/{id}", staff, ""},

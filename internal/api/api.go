@@ -23,6 +23,7 @@ import (
 	"linkward/internal/shortener"
 	"linkward/internal/stats"
 	"linkward/internal/takedown"
+	"linkward/internal/transfer"
 )
 
 // Options are what the API stands on.
@@ -33,6 +34,7 @@ type Options struct {
 	Moderation *moderation.Service
 	Reports    *report.Service
 	Takedowns  *takedown.Service
+	Transfers  *transfer.Service
 	Rechecks   *recheck.Requester
 	Review     *review.Service
 	Record     *record.Service
@@ -64,6 +66,7 @@ func Mount(engine *gin.Engine, options Options) {
 	s.addReviewRoutes()
 	s.addReportRoutes()
 	s.addTakedownRoutes()
+	s.addTransferRoutes()
 	s.addFeedRoutes()
 	s.addLockdownRoutes()
 	s.addRecordRoutes()

@@ -85,6 +85,9 @@ func (s *server) admit(c *gin.Context, need access, op *huma.Operation) (caller,
 	if err := checkQuery(c.Request.URL.RawQuery); err != nil {
 		return caller{}, err
 	}
+	if takesFile(op) {
+		return who, nil
+	}
 	return who, receiveBody(c, op)
 }
 

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humagin"
 
 	"linkward/internal/evidence"
 	"linkward/internal/takedown"
@@ -114,8 +112,7 @@ func (s *server) exportTakedownEvidence(ctx context.Context, who caller, in *tak
 		stream.SetHeader("Content-Disposition", fmt.Sprintf(`attachment; filename="takedown-%d.%s"`, in.ID, in.Format))
 		if err := write(ctx, stream.BodyWriter()); err != nil {
 			s.Log.WarnContext(ctx, "an export of evidence broke off", "takedown", in.ID, "error", err)
-			// This breaks the connection, so that a part cannot pass for the whole.
-			_ = http.NewResponseController(humagin.Unwrap(stream).Writer).SetWriteDeadline(time.Now())
+			breakOff(stream)
 		}
 	}}, nil
 }

@@ -6,28 +6,30 @@ import (
 
 	"linkward/internal/api"
 	"linkward/internal/appeal"
-	"linkward/internal/link"
 	"linkward/internal/moderation"
 	"linkward/internal/record"
 	"linkward/internal/review"
 	"linkward/internal/shortener"
 	"linkward/internal/stats"
+	"linkward/internal/transfer"
 	"linkward/workers"
 )
 
 func (a *App) buildAPI() error {
-	codes, err := link.NewCodeGenerator(a.config.CodeAlphabet, a.config.CodeLength)
+	codes, err := a.config.generator()
 	if err != nil {
-		return settingError("CODE_LENGTH", err)
+		return err
 	}
 	db := a.storage.DB
+	links := shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes})
 	api.Mount(a.engine, api.Options{
 		Accounts:   a.accounts,
 		Appeals:    appeal.NewService(db),
-		Links:      shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes}),
+		Links:      links,
 		Moderation: moderation.NewService(db),
 		Reports:    a.reports,
 		Takedowns:  a.takedowns(),
+		Transfers:  transfer.NewService(db, links),
 		Rechecks:   a.rechecks,
 		Review:     review.NewService(db),
 		Record:     record.NewService(db),

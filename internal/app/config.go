@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"linkward/internal/link"
 )
 
 // Role is a part of Linkward that a process may run.
@@ -45,6 +47,20 @@ type VettingConfig struct {
 	WebRiskQuota uint32 `name:"webrisk-quota" default:"3000" help:"Web Risk requests a day. 0: no limit."`
 }
 
+// CodeConfig says what generated codes look like.
+type CodeConfig struct {
+	CodeLength   int    `default:"7" help:"Characters in a generated code."`
+	CodeAlphabet string `default:"base62" enum:"base62,base58,base32" help:"Alphabet of generated codes: ${enum}."`
+}
+
+func (c CodeConfig) generator() (*link.CodeGenerator, error) {
+	codes, err := link.NewCodeGenerator(c.CodeAlphabet, c.CodeLength)
+	if err != nil {
+		return nil, settingError("CODE_LENGTH", err)
+	}
+	return codes, nil
+}
+
 // Config holds the settings of a serving process. Each is a flag and a LINKWARD_ variable.
 type Config struct {
 	Roles          []Role   `default:"api,redirect,worker" enum:"api,redirect,worker" help:"Parts to run in this process."`
@@ -55,8 +71,7 @@ type Config struct {
 	GeoIPFile     string `name:"geoip-file" placeholder:"FILE" help:"MaxMind-format file that gives visitors' countries."`
 	CountryHeader string `placeholder:"NAME" help:"Header in which trusted proxies give a visitor's country."`
 
-	CodeLength   int           `default:"7" help:"Characters in a generated code."`
-	CodeAlphabet string        `default:"base62" enum:"base62,base58,base32" help:"Alphabet of generated codes: ${enum}."`
+	CodeConfig
 	CacheMB      uint32        `name:"cache-mb" default:"128" help:"Memory for cached links, in MiB."`
 	MaxStaleness time.Duration `default:"15m" help:"How long cached links are served without word from PostgreSQL."`
 

@@ -61,3 +61,6 @@ func (r Rules) IsOwn(u URL) bool {
 
 // IsInternal reports whether the operator has named the URL's host as internal.
 func (r Rules) IsInternal(u URL) bool { return r.internal.Covers(u) }
+
+// IsBaseHost reports whether a host from ParseHost is that of the default domain.
+func (r Rules) IsBaseHost(host string) bool { return host == r.base.host }

@@ -59,6 +59,8 @@ type Link struct {
 	Controls Controls
 	// Imported marks a link whose age and clicks are another shortener's word.
 	Imported bool
+	// ImportedClicks is the part of Clicks that came in a file.
+	ImportedClicks int64
 
 	Revision Revision
 	// Restrictions are those that stand, oldest first.

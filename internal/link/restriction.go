@@ -17,6 +17,7 @@ const (
 	FromModerator Source = "moderator"
 	FromTakedown  Source = "takedown"
 	FromLockdown  Source = "lockdown"
+	FromImport    Source = "import"
 )
 
 // Restriction is one reason why a link is warned of or disabled. Several may overlap, and each is

@@ -96,8 +96,12 @@ func (q *inquiry) variables() *variables {
 		q.vars.account.Age = now.Sub(owner.CreatedAt)
 	}
 	if l, view := q.facts.Link, &q.vars.link; l != nil {
-		view.Age, view.Clicks = now.Sub(l.CreatedAt), l.Clicks
+		view.Age, view.Clicks = now.Sub(l.CreatedAt), l.Clicks-l.ImportedClicks
 		view.Revision, view.RevisionAge = int64(l.Revision.Number), now.Sub(l.Revision.CreatedAt)
+		if l.Imported {
+			// Its creation time is whatever a file said.
+			view.Age = view.RevisionAge
+		}
 	}
 	return q.vars
 }

@@ -15,13 +15,13 @@ import (
 const selectLinks = `
 	SELECT l.id, l.domain_id, d.host, l.code, l.is_alias, l.variant, l.owner_id, l.status, l.title, l.tags,
 	       l.created_at, l.updated_at, l.expires_at, l.deleted_at, l.controls, l.imported,
-	       coalesce(visits.clicks, 0), coalesce(visits.rate, 0), visits.last_clicked_at,
+	       coalesce(visits.clicks, 0), coalesce(visits.imported, 0), coalesce(visits.rate, 0), visits.last_clicked_at,
 	       r.number, r.url, r.created_at, r.judged, r.findings, r.cleared,
 	       (SELECT json_agg(x ORDER BY x.id) FROM restrictions x WHERE x.link_id = l.id AND x.lifted_at IS NULL)
 	FROM links l
 	JOIN domains d ON d.id = l.domain_id
 	LEFT JOIN LATERAL (
-		SELECT clicks, click_rate(c) AS rate, last_clicked_at FROM click_counts c WHERE link_id = l.id OFFSET 0) visits ON true
+		SELECT clicks, imported, click_rate(c) AS rate, last_clicked_at FROM click_counts c WHERE link_id = l.id OFFSET 0) visits ON true
 	JOIN LATERAL (SELECT * FROM revisions WHERE link_id = l.id AND number = l.revision OFFSET 0) r ON true `
 
 func scanLink(row pgx.CollectableRow) (*link.Link, error) {
@@ -30,7 +30,7 @@ func scanLink(row pgx.CollectableRow) (*link.Link, error) {
 	err := row.Scan(&l.ID, &l.Domain.ID, &l.Domain.Host, &l.Code, &l.IsAlias, &l.Variant,
 		(*zeronull.Int8)(&l.OwnerID), &l.Recorded, &l.Title, &l.Tags,
 		&l.CreatedAt, &l.UpdatedAt, (*zeronull.Timestamptz)(&l.ExpiresAt), (*zeronull.Timestamptz)(&l.DeletedAt), &l.Controls, &l.Imported,
-		&l.Clicks, &l.ClickRate, (*zeronull.Timestamptz)(&l.LastClickedAt),
+		&l.Clicks, &l.ImportedClicks, &l.ClickRate, (*zeronull.Timestamptz)(&l.LastClickedAt),
 		&r.Number, &r.URL, &r.CreatedAt, &r.Judged, &r.Findings, &r.Cleared, &l.Restrictions)
 	return &l, err
 }

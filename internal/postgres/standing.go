@@ -48,12 +48,12 @@ func (tx *Tx) SetStrikes(ctx context.Context, count StrikeCount) error {
 	return wrap("store strikes", err)
 }
 
-// MarkEstablished notes which accounts are that many days old and have that many active links.
+// MarkEstablished notes which accounts are that many days old and have that many active links, besides imported ones.
 func (q *Queries) MarkEstablished(ctx context.Context, days, links int) error {
 	_, err := q.conn.Exec(ctx, `
 		UPDATE accounts a SET established = NOT established
 		WHERE established <> ($2::bigint > 0 AND created_at <= now() - make_interval(days => $1)
-		      AND $2 = (SELECT count(*) FROM (SELECT FROM links WHERE owner_id = a.id AND status = 'active' LIMIT $2) enough))`,
+		      AND $2 = (SELECT count(*) FROM (SELECT FROM links WHERE owner_id = a.id AND status = 'active' AND NOT imported LIMIT $2) enough))`,
 		days, links)
 	return wrap("mark established accounts", err)
 }

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"linkward/internal/app"
+	"linkward/internal/link"
+	"linkward/internal/linkfile"
+	"linkward/internal/problem"
+	"linkward/internal/transfer"
+)
+
+type importCommand struct {
+	File     string `arg:"" help:"Another shortener's export, Linkward's own, or any CSV with a column of URLs."`
+	Owner    string `required:"" env:"-" placeholder:"EMAIL" help:"Account that gets the rows which name no owner."`
+	Domain   string `env:"-" placeholder:"HOST" help:"Domain to put the links on, added and granted if need be. Unset: the default domain."`
+	Timezone string `default:"UTC" env:"-" help:"Zone of times that give none, such as Europe/Berlin."`
+	DryRun   bool   `env:"-" help:"Check the file, and change nothing."`
+	JSON     bool   `name:"json" env:"-" help:"Print one line of JSON for each new link."`
+
+	app.ImportConfig  `group:"Links"`
+	app.StorageConfig `group:"Storage"`
+}
+
+func (c *importCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
+	zone, err := transfer.ParseZone(c.Timezone)
+	if err != nil {
+		return err
+	}
+	source, err := os.Open(c.File)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	info, err := source.Stat()
+	if err != nil {
+		return err
+	}
+	open := app.OpenDatabase
+	if c.DryRun {
+		open = app.OpenDatabaseAsItIs
+	}
+	storage, err := open(ctx, c.StorageConfig, log)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, storage.Close()) }()
+	importer, err := app.NewImporter(storage.DB, c.ImportConfig)
+	if err != nil {
+		return err
+	}
+
+	bar := progressbar.DefaultBytesSilent(-1)
+	if term.IsTerminal(int(os.Stderr.Fd())) && !c.JSON && info.Size() > 0 { //nolint:gosec // a descriptor is small
+		bar = progressbar.DefaultBytes(info.Size(), "importing")
+	}
+	file, err := linkfile.NewReader(io.TeeReader(source, bar), zone)
+	if err != nil {
+		return errors.Join(bar.Clear(), err)
+	}
+	return c.read(ctx, importer, file, bar)
+}
+
+func (c *importCommand) read(ctx context.Context, importer *transfer.Service, file *linkfile.Reader, bar *progressbar.ProgressBar) error {
+	out := bufio.NewWriter(os.Stdout)
+	rejects := &rejectsFile{path: rejectsPath(c.File), source: file}
+	options := transfer.Options{Domain: c.Domain, DryRun: c.DryRun}
+	options.Rejected = func(row linkfile.Row, cause *problem.Error) {
+		_ = bar.Clear() // it is drawn again at the next read
+		fmt.Fprintln(os.Stderr, cause)
+		if !c.DryRun {
+			rejects.add(row, cause)
+		}
+	}
+	if c.JSON {
+		lines := json.NewEncoder(out)
+		lines.SetEscapeHTML(false)
+		options.Accepted = func(made *link.Link, from linkfile.Record) error { return lines.Encode(importedLineOf(made, from)) }
+	}
+	summary, err := importer.Import(ctx, file, c.Owner, options)
+	unsaved := rejects.close()
+	err = errors.Join(err, bar.Clear(), out.Flush(), unsaved)
+
+	verb := "imported"
+	if c.DryRun {
+		verb = "to import"
+	}
+	if err == nil || summary != (transfer.Summary{}) {
+		fmt.Fprintf(os.Stderr, "links %s: %d; already present: %d; bad rows: %d\n", verb, summary.Imported, summary.Present, summary.Rejected)
+	}
+	switch {
+	case summary.Rejected == 0 || unsaved != nil:
+		return err
+	case c.DryRun:
+		return errors.Join(err, errors.New("the file has bad rows"))
+	default:
+		return errors.Join(err, fmt.Errorf("the bad rows are in %s; mend that file and import it", rejects.path))
+	}
+}
+
+// importedLine has null for a code or a time that is only chosen when the link is made.
+type importedLine struct {
+	Code       *string    `json:"code"`
+	LongURL    string     `json:"long_url"`
+	Title      string     `json:"title"`
+	Tags       []string   `json:"tags"`
+	CreatedAt  *time.Time `json:"created_at"`
+	ClickCount int64      `json:"click_count"`
+}
+
+func importedLineOf(l *link.Link, from linkfile.Record) importedLine {
+	line := importedLine{LongURL: l.Revision.URL, Title: l.Title, Tags: append([]string{}, l.Tags...), ClickCount: l.Clicks}
+	if l.Code != "" {
+		line.Code = &l.Code
+	}
+	if l.ID != 0 || !from.CreatedAt.IsZero() {
+		line.CreatedAt = new(l.CreatedAt.UTC())
+	}
+	return line
+}

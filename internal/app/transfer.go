@@ -1,0 +1,31 @@
+package app
+
+import (
+	"linkward/internal/link"
+	"linkward/internal/postgres"
+	"linkward/internal/shortener"
+	"linkward/internal/transfer"
+)
+
+// ImportConfig holds the settings of a serving process that also bear on an import.
+type ImportConfig struct {
+	BaseURL              string   `name:"base-url" default:"http://127.0.0.1:8080" help:"Public origin of short links, to recognise loops."`
+	PolicyDir            string   `type:"path" placeholder:"DIR" help:"Folder whose files replace or extend the built-in policy."`
+	InternalDestinations []string `placeholder:"HOST|CIDR" help:"Host suffixes and networks that are accepted though private."`
+
+	CodeConfig
+}
+
+// NewImporter builds the operator's importer, which needs no Redis since the operator has no allowance.
+func NewImporter(db *postgres.DB, config ImportConfig) (*transfer.Service, error) {
+	vetting := VettingConfig{PolicyDir: config.PolicyDir, InternalDestinations: config.InternalDestinations}
+	policies, destinations, err := vetting.readRules(config.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	codes, err := config.generator()
+	if err != nil {
+		return nil, err
+	}
+	return transfer.NewService(db, shortener.NewService(shortener.Options{DB: db, Policies: policies, Destinations: destinations, Codes: codes})), nil
+}

@@ -1,0 +1,89 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"linkward/internal/audit"
+	"linkward/internal/linkfile"
+	"linkward/internal/problem"
+	"linkward/internal/shortener"
+)
+
+const (
+	// maxUploadRows bounds the memory that the count of an upload takes.
+	maxUploadRows = 1_000_000
+	maxUploads    = 4
+	uploadRetry   = 30 * time.Second
+)
+
+// Upload imports a file for an account. It first counts the new links in a dry run, so that the
+// allowance is granted or refused whole, and a file that breaks off changes nothing.
+func (s *Service) Upload(ctx context.Context, by shortener.Caller, body io.Reader, zone *time.Location, options Options) (_ Summary, err error) {
+	if err := by.Account.RequireKey(); err != nil {
+		return Summary{}, err
+	}
+	if err := s.beginUpload(by.Account.ID); err != nil {
+		return Summary{}, err
+	}
+	defer s.endUpload(by.Account.ID)
+
+	spool, err := os.CreateTemp("", "linkward-upload-")
+	if err != nil {
+		return Summary{}, fmt.Errorf("spool an upload: %w", err)
+	}
+	defer func() { err = errors.Join(err, spool.Close(), os.Remove(spool.Name())) }()
+	size, err := io.Copy(spool, body)
+	if err != nil {
+		return Summary{}, err
+	}
+	pass := func(options Options) (Summary, error) {
+		file, err := linkfile.NewReader(io.NewSectionReader(spool, 0, size), zone)
+		if err != nil {
+			return Summary{}, err
+		}
+		return s.newRun(audit.ActorOf(by.Account), by, options).readAll(ctx, file)
+	}
+	if !options.DryRun {
+		count, err := pass(Options{Domain: options.Domain, DryRun: true})
+		if err != nil {
+			return Summary{}, err
+		}
+		if err := s.links.SpendBulk(ctx, by, count.Imported); err != nil {
+			return Summary{}, err
+		}
+	}
+	return pass(options)
+}
+
+func (s *Service) beginUpload(accountID int64) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	switch {
+	case s.uploading[accountID]:
+		return &problem.Error{Kind: problem.RateLimited, Code: "import_running", RetryAfter: uploadRetry, Detail: "This account has an import under way. Wait for it to end."}
+	case len(s.uploading) >= maxUploads:
+		return &problem.Error{Kind: problem.Unavailable, Code: "imports_busy", RetryAfter: uploadRetry, Detail: "Too many imports are under way. Try again shortly."}
+	}
+	s.uploading[accountID] = true
+	return nil
+}
+
+func (s *Service) endUpload(accountID int64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	delete(s.uploading, accountID)
+}
+
+// ParseZone returns the zone in which to read times that give none.
+func ParseZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, problem.InField("timezone", "unknown_timezone", "timezone must be a name such as UTC or Europe/Berlin.")
+	}
+	return zone, nil
+}
