@@ -36,6 +36,7 @@ import (
 	"linkward/internal/stats"
 	"linkward/internal/takedown"
 	"linkward/internal/testenv"
+	"linkward/internal/transfer"
 )
 
 func TestMain(m *testing.M) {
@@ -83,15 +84,17 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	t.Cleanup(running.Wait)
 	reports, err := report.NewService(report.Options{DB: f.db, Limiter: limiter, Policies: policies, BaseURL: testOrigin})
 	require.NoError(t, err)
+	links := shortener.NewService(shortener.Options{DB: f.db, Limiter: limiter, Policies: policies, Destinations: destinations, Codes: codes})
 	Mount(f.engine, Options{
 		Reports:    reports,
 		Appeals:    appeal.NewService(f.db),
 		Record:     record.NewService(f.db),
 		Stats:      stats.NewService(f.db, stats.NewPostgresStore(f.db)),
+		Transfers:  transfer.NewService(f.db, links),
 		Rechecks:   rechecks,
 		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,
-		Links:      shortener.NewService(shortener.Options{DB: f.db, Limiter: limiter, Policies: policies, Destinations: destinations, Codes: codes}),
+		Links:      links,
 		Moderation: moderation.NewService(f.db),
 		Takedowns:  takedown.NewService(f.db, policies, testOrigin),
 		Clients:    clients, BaseURL: testOrigin, Log: log,

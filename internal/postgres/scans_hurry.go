@@ -16,3 +16,19 @@ func (q *Queries) HurryScans(ctx context.Context, linkIDs []int64) error {
 			FOR UPDATE SKIP LOCKED))`, linkIDs, link.LaneNew, link.LaneUrgent)
 	return wrap("hurry scans", err)
 }
+
+// PromoteScans moves the links' first scans from the bulk lane to the new one, unless they are running.
+func (db *DB) PromoteScans(ctx context.Context, linkIDs []int64) error {
+	return db.InTx(ctx, func(tx *Tx) error {
+		moved, err := tx.conn.Exec(ctx, `
+			UPDATE scans SET lane = $3
+			WHERE link_id = ANY(ARRAY(
+				SELECT link_id FROM scans
+				WHERE link_id = ANY($1) AND lane || '' = $2 AND (leased_until IS NULL OR leased_until <= now())
+				FOR UPDATE SKIP LOCKED))`, linkIDs, link.LaneBulk, link.LaneNew)
+		if moved.RowsAffected() > 0 {
+			tx.due = append(tx.due, link.LaneNew)
+		}
+		return wrap("promote scans", err)
+	})
+}

@@ -53,6 +53,7 @@ func (r *Redirector) answer(w http.ResponseWriter, asked request, decided decisi
 	case notYet:
 		r.pages.NotYet(w)
 	case pending:
+		r.rechecks.Await(target.LinkID)
 		r.pages.Pending(w)
 	case disabled:
 		r.pages.Disabled(w, r.noticeOf(&target.Target))
