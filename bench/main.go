@@ -30,6 +30,7 @@ func scenarios() []scenario {
 		{"backlog", backlog},
 		{"listing", listing},
 		{"takedown", bulkTakedown},
+		{"import", importFile},
 		{"bulk", bulkCreation},
 	}
 }
@@ -43,14 +44,15 @@ type settings struct {
 	Backlog     int           `default:"100000" help:"Rescans to keep due in backlog."`
 	Stored      int           `default:"1000000" help:"Links to seed for listing."`
 	Matches     int           `default:"10000" help:"Links that the feed comes to list."`
+	Rows        int           `default:"1000000" help:"Rows of the file in import."`
 	Campaign    int           `default:"10000" help:"Links to take down in takedown."`
 	Bulk        int           `default:"200000" help:"Links to create in bulk."`
 }
 
 // Validate refuses settings that would measure nothing.
 func (s *settings) Validate() error {
-	if min(s.Rounds, s.Links, s.Connections, s.Backlog, s.Campaign, s.Bulk) < 1 {
-		return errors.New("--rounds, --links, --connections, --backlog, --campaign and --bulk must be at least 1")
+	if min(s.Rounds, s.Links, s.Connections, s.Backlog, s.Rows, s.Campaign, s.Bulk) < 1 {
+		return errors.New("--rounds, --links, --connections, --rows, --backlog, --campaign and --bulk must be at least 1")
 	}
 	if s.Matches < 4 || s.Matches >= s.Stored {
 		return errors.New("--matches must be at least 4, and less than --stored")

@@ -158,3 +158,11 @@ func BenchmarkDecide(b *testing.B) {
 		})
 	}
 }
+
+func TestImportedAgesAndClicksEarnNothing(t *testing.T) {
+	t.Parallel()
+	p, now := withLocalRules(t, ruleWith(`when: "link.age < duration('1h') && link.clicks == 1"`)), time.Now()
+	l := &link.Link{CreatedAt: now.AddDate(-5, 0, 0), Imported: true, Clicks: 901, ImportedClicks: 900}
+	l.Begin(audit.Act{At: now}, site, link.LaneBulk)
+	assert.Equal(t, "mine", p.Decide(policy.Facts{Link: l, URL: site, Now: now}).Rule)
+}
