@@ -47,6 +47,7 @@ func accessRules() []accessRule {
 		{"GET /api/v1/urls", accounts, ""},
 		{"GET /api/v1/stats", accounts, ""},
 		{"GET /api/v1/account", accounts, ""},
+		{"GET /api/v1/domains", accounts, ""},
 		{"GET /api/v1/keys", accounts, ""},
 		{"POST /api/v1/keys", accounts, ""},
 
@@ -92,6 +93,16 @@ func accessRules() []accessRule {
 		{"GET /api/v1/admin/accounts/{id}", admins, ""},
 		{"PATCH /api/v1/admin/accounts/{id}", admins, ""},
 		{"DELETE /api/v1/admin/accounts/{id}", admins, ""},
+		{"PATCH /api/v1/admin/urls/{code}", admins, ""},
+		{"POST /api/v1/admin/urls/{code}/transfer", admins, ""},
+		{"POST /api/v1/admin/urls/{code}/undelete", admins, ""},
+		{"GET /api/v1/admin/domains", admins, ""},
+		{"POST /api/v1/admin/domains", admins, ""},
+		{"GET /api/v1/admin/domains/{host}", admins, ""},
+		{"PATCH /api/v1/admin/domains/{host}", admins, ""},
+		{"GET /api/v1/admin/domains/{host}/accounts", admins, ""},
+		{"PUT /api/v1/admin/domains/{host}/accounts/{id}", admins, ""},
+		{"DELETE /api/v1/admin/domains/{host}/accounts/{id}", admins, ""},
 		{"GET /api/v1/admin/trusted-reporters", admins, ""},
 		{"PUT /api/v1/admin/trusted-reporters/{id}", admins, ""},
 		{"DELETE /api/v1/admin/trusted-reporters/{id}", admins, ""},
@@ -122,7 +133,7 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 		}
 		path = strings.Replace(path, "keys/{id}", "keys/"+strconv.FormatInt(key.ID, 10), 1)
 		namesNothing := strings.Contains(path, "{")
-		path = strings.NewReplacer("{id}", "999999", "{name}", "nothing").Replace(path)
+		path = strings.NewReplacer("{id}", "999999", "{name}", "nothing", "{host}", "nothing.example").Replace(path)
 
 		// The member goes last, because a deletion would hide the link from the others for another reason.
 		for _, call := range []struct {

@@ -15,6 +15,7 @@ import (
 	"linkward/internal/account"
 	"linkward/internal/appeal"
 	"linkward/internal/clientaddr"
+	"linkward/internal/domains"
 	"linkward/internal/moderation"
 	"linkward/internal/recheck"
 	"linkward/internal/record"
@@ -30,6 +31,7 @@ import (
 type Options struct {
 	Accounts   *account.Service
 	Appeals    *appeal.Service
+	Domains    *domains.Service
 	Links      *shortener.Service
 	Moderation *moderation.Service
 	Reports    *report.Service
@@ -62,6 +64,8 @@ func Mount(engine *gin.Engine, options Options) {
 	s.huma = humagin.New(engine, humaConfig())
 	s.addLinkRoutes()
 	s.addStatsRoutes()
+	s.addAdminLinkRoutes()
+	s.addDomainRoutes()
 	s.addModerationRoutes()
 	s.addReviewRoutes()
 	s.addReportRoutes()

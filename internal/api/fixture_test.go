@@ -22,6 +22,7 @@ import (
 	"linkward/internal/audit"
 	"linkward/internal/clientaddr"
 	"linkward/internal/destination"
+	"linkward/internal/domains"
 	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/moderation"
@@ -85,7 +86,10 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 	reports, err := report.NewService(report.Options{DB: f.db, Limiter: limiter, Policies: policies, BaseURL: testOrigin})
 	require.NoError(t, err)
 	links := shortener.NewService(shortener.Options{DB: f.db, Limiter: limiter, Policies: policies, Destinations: destinations, Codes: codes})
+	directory, err := domains.NewDirectory(t.Context(), f.db, destinations, log)
+	require.NoError(t, err)
 	Mount(f.engine, Options{
+		Domains:    domains.NewService(f.db, directory),
 		Reports:    reports,
 		Appeals:    appeal.NewService(f.db),
 		Record:     record.NewService(f.db),

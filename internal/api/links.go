@@ -71,16 +71,16 @@ func (s *server) getLink(ctx context.Context, by caller, in *LinkPath) (*reply[L
 }
 
 func (s *server) editLink(ctx context.Context, by caller, in *editInput) (*reply[LinkView], error) {
-	body := in.Body
+	l, err := s.Links.Edit(ctx, shortener.Caller(by), in.Domain, in.Code, in.Body.change())
+	return s.changed(ctx, in.Preferences, l, err)
+}
+
+func (body linkChange) change() shortener.Change {
 	change := shortener.Change{URL: body.LongURL.change(), Title: body.Title.change(), Tags: body.Tags.change(), Controls: body.controls()}
 	if body.ExpiresAt.Given || body.ExpiryDays.Given {
 		change.Expiry = &shortener.Expiry{At: body.ExpiresAt.Value, Days: body.ExpiryDays.Value}
 	}
-	l, err := s.Links.Edit(ctx, shortener.Caller(by), in.Domain, in.Code, change)
-	if err != nil {
-		return nil, err
-	}
-	return &reply[LinkView]{s.viewOf(s.Links.AwaitVerdict(ctx, l, in.wait()))}, nil
+	return change
 }
 
 func (s *server) deleteLink(ctx context.Context, by caller, in *LinkPath) (*struct{}, error) {

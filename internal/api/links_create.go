@@ -16,6 +16,7 @@ import (
 // LinkOptions are the optional fields of every body that creates a link.
 type LinkOptions struct {
 	CustomAlias   string     `json:"custom_alias,omitempty" doc:"3 to 64 ASCII letters, digits, - and _. Without it a code is generated."`
+	Domain        string     `json:"domain,omitempty" doc:"A custom domain that you have been granted."`
 	Title         string     `json:"title,omitempty" doc:"Up to 512 bytes."`
 	Tags          []string   `json:"tags,omitempty" doc:"Up to 20, of up to 64 bytes each."`
 	ExpiresAt     *time.Time `json:"expires_at,omitempty" nullable:"true" doc:"When the link ends. Not together with expiry_days."`
@@ -83,7 +84,7 @@ func (s *server) createLinkByURL(ctx context.Context, by caller, in *createByURL
 
 func (body newLink) request() shortener.Request {
 	return shortener.Request{
-		URL: body.LongURL, Alias: body.CustomAlias, Title: body.Title, Tags: body.Tags,
+		URL: body.LongURL, Domain: body.Domain, Alias: body.CustomAlias, Title: body.Title, Tags: body.Tags,
 		Expiry: shortener.Expiry{At: body.ExpiresAt, Days: body.ExpiryDays}, Reuse: body.ReuseExisting,
 		Controls: shortener.Controls(body.ControlOptions),
 	}

@@ -85,6 +85,7 @@ func (s *server) admit(c *gin.Context, need access, op *huma.Operation) (caller,
 	if err := checkQuery(c.Request.URL.RawQuery); err != nil {
 		return caller{}, err
 	}
+	s.normaliseDomain(c.Request.URL)
 	if takesFile(op) {
 		return who, nil
 	}

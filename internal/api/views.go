@@ -10,6 +10,7 @@ import (
 // LinkView is a link as its owner sees it. It is exported because huma documents only exported embedded types.
 type LinkView struct {
 	Code       string      `json:"code"`
+	Domain     string      `json:"domain,omitempty" doc:"Absent on the default domain."`
 	ShortURL   string      `json:"short_url"`
 	LongURL    string      `json:"long_url" doc:"The destination, as a browser would spell it."`
 	Status     link.Status `json:"status" enum:"pending,active,warned,disabled,expired,deleted"`
@@ -36,7 +37,7 @@ type restrictionView struct {
 func (s *server) viewOf(l *link.Link) LinkView {
 	now := time.Now()
 	view := LinkView{
-		Code: l.Code, ShortURL: l.ShortURL(s.BaseURL), LongURL: l.Revision.URL, Status: l.StatusAt(now),
+		Code: l.Code, Domain: l.Domain.Host, ShortURL: l.ShortURL(s.BaseURL), LongURL: l.Revision.URL, Status: l.StatusAt(now),
 		Title: l.Title, Tags: append([]string{}, l.Tags...),
 		CreatedAt: l.CreatedAt.UTC(), UpdatedAt: l.UpdatedAt.UTC(), ClickCount: l.Clicks, ControlsView: controlsViewOf(l.Controls),
 	}

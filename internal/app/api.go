@@ -6,6 +6,7 @@ import (
 
 	"linkward/internal/api"
 	"linkward/internal/appeal"
+	"linkward/internal/domains"
 	"linkward/internal/moderation"
 	"linkward/internal/record"
 	"linkward/internal/review"
@@ -25,6 +26,7 @@ func (a *App) buildAPI() error {
 	api.Mount(a.engine, api.Options{
 		Accounts:   a.accounts,
 		Appeals:    appeal.NewService(db),
+		Domains:    domains.NewService(db, a.domains),
 		Links:      links,
 		Moderation: moderation.NewService(db),
 		Reports:    a.reports,

@@ -14,6 +14,7 @@ import (
 	"linkward/internal/account"
 	"linkward/internal/clientaddr"
 	"linkward/internal/destination"
+	"linkward/internal/domains"
 	"linkward/internal/local"
 	"linkward/internal/policy"
 	"linkward/internal/ratelimit"
@@ -34,6 +35,7 @@ type App struct {
 	patientRedis *redis.Client
 	policies     *policy.Source
 	destinations destination.Rules
+	domains      *domains.Directory
 	clients      *clientaddr.Resolver
 	queue        *workers.Queue
 	limiter      *ratelimit.Limiter
@@ -88,6 +90,9 @@ func (a *App) connect(ctx context.Context) (err error) {
 	if a.redis, a.patientRedis, err = a.storage.redisClients(); err != nil {
 		return err
 	}
+	if a.domains, err = domains.NewDirectory(ctx, a.storage.DB, a.destinations, a.log); err != nil {
+		return err
+	}
 	a.limiter = ratelimit.New(a.redis, a.log)
 	a.accounts = account.NewService(a.storage.DB, a.limiter, a.policies)
 	if a.reports, err = report.NewService(report.Options{DB: a.storage.DB, Limiter: a.limiter, Policies: a.policies, BaseURL: a.config.BaseURL}); err != nil {
@@ -96,7 +101,7 @@ func (a *App) connect(ctx context.Context) (err error) {
 	a.queue = workers.NewQueue(a.redis, a.log)
 	a.storage.DB.OnScansDue(a.queue.WakeLane)
 	a.rechecks = recheck.NewRequester(a.storage.DB, a.log)
-	a.loops = append(a.loops, a.storage.watch, a.queue.Run, a.rechecks.Run)
+	a.loops = append(a.loops, a.storage.watch, a.domains.Run, a.queue.Run, a.rechecks.Run)
 	return nil
 }
 

@@ -21,7 +21,10 @@ func ParseHost(typed string) (string, error) {
 // DomainHost is ParseHost, except that it returns the empty host for the default domain, which is
 // named by nothing or by the base URL's host.
 func (r Rules) DomainHost(typed string) (string, error) {
-	if u, err := Parse(typed); typed == "" || err == nil && u.host == r.base.host && u.href == u.origin+"/" {
+	if typed == "" {
+		return "", nil
+	}
+	if u, err := Parse(typed); err == nil && u.host == r.base.host && u.href == u.origin+"/" {
 		return "", nil
 	}
 	return ParseHost(typed)

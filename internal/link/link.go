@@ -93,6 +93,9 @@ func (l *Link) IsHeldBy(accountID int64) bool {
 
 // ShortURL returns the link's public address. baseURL is the origin of the default domain.
 func (l *Link) ShortURL(baseURL string) string {
+	if l.Code == RootCode {
+		return "https://" + l.Domain.Host + "/"
+	}
 	if l.Domain.Host != "" {
 		return "https://" + l.Domain.Host + "/" + l.Code
 	}

@@ -51,7 +51,7 @@ func ParseShortURL(text string) (host, code string, ok bool) {
 	host = strings.ToLower(strings.TrimSuffix(parsed.Hostname(), "."))
 	// Trimmed again, since the punctuation may have been percent-encoded.
 	code = strings.TrimRightFunc(strings.TrimPrefix(parsed.Path, "/"), endsShortURL)
-	if host == "" || !IsCode(code) {
+	if host == "" || !IsCode(code) && !IsDomainCode(code) {
 		return "", "", false
 	}
 	return host, code, true

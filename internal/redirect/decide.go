@@ -55,7 +55,7 @@ func (r *Redirector) awaitChange(ctx context.Context, asked request, last decisi
 
 func (r *Redirector) decideNow(ctx context.Context, asked request) decision {
 	now := time.Now()
-	target, err := r.links.Find(ctx, asked.domainID, asked.code, now)
+	target, err := r.find(ctx, asked, now)
 	switch {
 	case err == nil:
 		return decision{outcome: outcomeOf(&target.Target, asked, now), target: target}

@@ -17,6 +17,8 @@ import (
 	"linkward/internal/audit"
 	"linkward/internal/click"
 	"linkward/internal/clientaddr"
+	"linkward/internal/destination"
+	"linkward/internal/domains"
 	"linkward/internal/evidence"
 	"linkward/internal/link"
 	"linkward/internal/policy"
@@ -141,6 +143,10 @@ func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process
 	db, log := w.open(databaseURL), testenv.Logger(w.t)
 	clicks := click.NewCounter(w.redis.Client(), click.Geography{}, log)
 	rechecks := recheck.NewRequester(db, log)
+	rules, err := destination.NewRules(site, destination.Internal{})
+	require.NoError(w.t, err)
+	directory, err := domains.NewDirectory(w.t.Context(), db, rules, log)
+	require.NoError(w.t, err)
 	limiter := ratelimit.New(w.redis.Client(), log)
 	clients, err := clientaddr.NewResolver(nil)
 	require.NoError(w.t, err)
@@ -149,7 +155,7 @@ func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process
 	reports, err := report.NewService(report.Options{DB: db, Limiter: limiter, Policies: policies, BaseURL: site})
 	require.NoError(w.t, err)
 	redirector, err := redirect.New(w.t.Context(), redirect.Options{
-		DB: db, RedisURL: w.redis.URL, Clicks: clicks, Rechecks: rechecks,
+		DB: db, Domains: directory, RedisURL: w.redis.URL, Clicks: clicks, Rechecks: rechecks,
 		Limiter: limiter, Clients: clients, Reports: reports, BasicChecksOnly: true,
 		BaseURL: site, CacheBytes: 1 << 20, MaxStaleness: maxStaleness, Log: log,
 	})

@@ -10,6 +10,7 @@ import (
 
 	"linkward/internal/click"
 	"linkward/internal/clientaddr"
+	"linkward/internal/domains"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
@@ -22,6 +23,7 @@ import (
 // Options are what a Redirector needs.
 type Options struct {
 	DB       *postgres.DB
+	Domains  *domains.Directory
 	RedisURL string
 	Clicks   *click.Counter
 	Rechecks *recheck.Requester
@@ -42,6 +44,7 @@ type Options struct {
 // Redirector answers visitors. It is safe for concurrent use.
 type Redirector struct {
 	links    *cache.Cache
+	domains  *domains.Directory
 	clicks   *click.Counter
 	rechecks *recheck.Requester
 	direct   *postgres.TargetReader
@@ -77,7 +80,7 @@ func New(ctx context.Context, options Options) (*Redirector, error) {
 	r := &Redirector{
 		direct: direct, limiter: options.Limiter, clients: options.Clients, reports: options.Reports,
 		log: options.Log, basicChecksOnly: options.BasicChecksOnly,
-		links: links, clicks: options.Clicks, rechecks: options.Rechecks,
+		links: links, domains: options.Domains, clicks: options.Clicks, rechecks: options.Rechecks,
 		pages: page.NewRenderer(), origins: origins, noStore: []string{"no-store"},
 	}
 	options.DB.OnLinksChanged(r.Evict)

@@ -8,6 +8,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"linkward/internal/link"
+	"linkward/internal/redirect/page"
 )
 
 // Handler answers short links before the router sees them, and passes Linkward's own routes on to it.
@@ -17,12 +18,7 @@ func (r *Redirector) Handler(router *gin.Engine) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		path := strings.TrimPrefix(req.URL.Path, "/")
 		isRead := req.Method == http.MethodGet || req.Method == http.MethodHead
-		code, isCode := link.CodeIn(path)
-		asked := request{domainID: link.DefaultDomainID, code: code, http: req}
-		if !isCode {
-			asked.code, isCode = previewedIn(path)
-			asked.way = previewing
-		}
+		asked, isCode := r.requestFor(req, path)
 		switch {
 		case own.cover(req.Method, path):
 			router.ServeHTTP(w, req)
@@ -40,6 +36,23 @@ func (r *Redirector) Handler(router *gin.Engine) http.Handler {
 			router.ServeHTTP(w, req)
 		}
 	})
+}
+
+// requestFor reads which link a path asks for, and whether for its preview.
+func (r *Redirector) requestFor(req *http.Request, path string) (asked request, ok bool) {
+	asked = request{domainID: r.domains.ID(req.Host), http: req}
+	if asked.code, ok = link.CodeIn(path); ok {
+		return asked, true
+	}
+	if asked.code, ok = previewedIn(path); ok {
+		asked.way = previewing
+		return asked, true
+	}
+	if asked.domainID == link.DefaultDomainID || page.IsSiteFile(path) {
+		return asked, false
+	}
+	asked.code, ok = domainCodeFor(req.Method, path)
+	return asked, ok
 }
 
 // previewedIn returns the code before a plus, which only a sentence's punctuation may follow.

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"linkward/internal/destination"
 	"linkward/internal/link"
 	"linkward/internal/problem"
 	"linkward/internal/safety/unwrap"
+	"linkward/internal/urlkey"
 )
 
 // maxShortURLBytes leaves room for tracking parameters and a mail gateway's wrapping.
@@ -22,6 +24,9 @@ func (s *Service) locate(ctx context.Context, text string) (domain, code string,
 	}
 	// A mail gateway hands its users a URL of its own that carries ours.
 	for _, candidate := range append([]string{text}, unwrap.URLs(strings.TrimSpace(text))...) {
+		if host, err := destination.ParseHost(urlkey.Refang(candidate)); err == nil && strings.Contains(candidate, ".") && slices.Contains(others, host) {
+			return host, link.RootCode, nil
+		}
 		host, code, ok := link.ParseShortURL(candidate)
 		switch {
 		case !ok:

@@ -31,7 +31,7 @@ func (s *Service) Create(ctx context.Context, by Caller, request Request, idempo
 
 // create takes its locks in one order, destination and then code, so that two calls cannot deadlock.
 func (s *Service) create(ctx context.Context, tx *postgres.Tx, by Caller, request Request) (*link.Link, error) {
-	draft, err := s.draft(ctx, by.Account, audit.Now(audit.ActorOf(by.Account), ""), request, link.LaneNew)
+	draft, err := s.draftIn(ctx, tx.Queries, by.Account, audit.Now(audit.ActorOf(by.Account), ""), request, link.LaneNew)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"linkward/internal/audit"
 	"linkward/internal/identity"
 	"linkward/internal/link"
+	"linkward/internal/postgres"
 	"linkward/internal/problem"
 )
 
@@ -25,6 +26,8 @@ const (
 // Request is a link as someone asks for it, not yet checked. Its JSON form tells a retry from another request.
 type Request struct {
 	URL string `json:"url"`
+	// Domain is a host as it was typed, or empty for the default domain.
+	Domain string `json:"domain,omitempty"`
 	// Alias is empty for a generated code.
 	Alias    string   `json:"alias,omitempty"`
 	Title    string   `json:"title,omitempty"`
@@ -43,12 +46,21 @@ type Expiry struct {
 
 // draft checks a request and returns the link that it asks for, ready for insert. It is the only way to a new link.
 func (s *Service) draft(ctx context.Context, by identity.Account, act audit.Act, request Request, lane link.Lane) (*link.Link, error) {
+	return s.draftIn(ctx, s.db.Queries, by, act, request, lane)
+}
+
+// draftIn is draft for a caller that holds a connection, and so must not wait for another.
+func (s *Service) draftIn(ctx context.Context, q *postgres.Queries, by identity.Account, act audit.Act, request Request, lane link.Lane) (*link.Link, error) {
+	domain, err := s.domainFor(ctx, q, by, request.Domain)
+	if err != nil {
+		return nil, err
+	}
 	url, err := s.destinations.Accept(request.URL)
 	if err != nil {
 		return nil, err
 	}
 	l := &link.Link{
-		Domain: link.Domain{ID: link.DefaultDomainID}, OwnerID: act.AccountID,
+		Domain: domain, OwnerID: act.AccountID,
 		Code: request.Alias, IsAlias: request.Alias != "", Title: request.Title,
 	}
 	if l.IsAlias {

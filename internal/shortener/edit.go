@@ -20,6 +20,15 @@ type Change struct {
 
 // Edit changes one of the caller's links. A new destination is charged for like a new link, and is pending until it is vetted.
 func (s *Service) Edit(ctx context.Context, by Caller, host, code string, change Change) (*link.Link, error) {
+	edit, err := s.prepareEdit(ctx, by, change)
+	if err != nil {
+		return nil, err
+	}
+	return s.changeOwned(ctx, by.Account, host, code, edit)
+}
+
+// prepareEdit checks a change and does its slow part. It returns the rest, to run on the locked link.
+func (s *Service) prepareEdit(ctx context.Context, by Caller, change Change) (func(*link.Link, audit.Act) error, error) {
 	edit, err := s.checkChange(change)
 	if err != nil {
 		return nil, err
@@ -28,7 +37,7 @@ func (s *Service) Edit(ctx context.Context, by Caller, host, code string, change
 	if err != nil {
 		return nil, err
 	}
-	return s.changeOwned(ctx, by.Account, host, code, func(l *link.Link, act audit.Act) error {
+	return func(l *link.Link, act audit.Act) error {
 		old, expiresAt := l.Controls, l.ExpiresAt
 		assign(&expiresAt, edit.ExpiresAt)
 		if edit.Retargets(l) {
@@ -48,10 +57,10 @@ func (s *Service) Edit(ctx context.Context, by Caller, host, code string, change
 		}
 		l.Apply(act, edit)
 		return nil
-	})
+	}, nil
 }
 
-// Delete ends one of the owner's links for good.
+// Delete ends one of the owner's links. Only an admin can bring it back.
 func (s *Service) Delete(ctx context.Context, owner identity.Account, host, code string) error {
 	_, err := s.changeOwned(ctx, owner, host, code, func(l *link.Link, act audit.Act) error {
 		l.Delete(act)

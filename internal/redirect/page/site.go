@@ -5,6 +5,11 @@ import "net/http"
 // robots lets crawlers follow short links: apps that show previews obey it too.
 const robots = "User-agent: *\nDisallow: /api/\nDisallow: /app/\n"
 
+// IsSiteFile reports whether the path is of a file that Site serves on every domain.
+func IsSiteFile(path string) bool {
+	return path == "robots.txt" || path == "favicon.ico" || path == "favicon.svg"
+}
+
 // Site answers a path that holds no code. The path has no leading slash.
 func (r *Renderer) Site(w http.ResponseWriter, path string) {
 	switch path {
