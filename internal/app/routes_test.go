@@ -16,7 +16,8 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestNoAliasCanTakeTheNameOfARoute(t *testing.T) {
 	a, err := New(t.Context(), Config{
-		Roles: []Role{RoleAPI, RoleRedirect, RoleWorker}, Listen: "127.0.0.1:0", CacheMB: 1, CodeLength: 7, CodeAlphabet: "base62",
+		Roles: []Role{RoleAPI, RoleRedirect, RoleWorker}, Listen: "127.0.0.1:0", CacheMB: 1,
+		CodeConfig:    CodeConfig{CodeLength: 7, CodeAlphabet: "base62"},
 		StorageConfig: StorageConfig{DatabaseURL: testenv.DatabaseURL(t), RedisURL: testenv.Redis(t).URL, DataDir: t.TempDir()},
 		VettingConfig: VettingConfig{FeedInterval: time.Hour},
 	}, testenv.Logger(t))

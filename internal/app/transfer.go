@@ -1,7 +1,6 @@
 package app
 
 import (
-	"linkward/internal/link"
 	"linkward/internal/postgres"
 	"linkward/internal/shortener"
 	"linkward/internal/transfer"
