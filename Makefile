@@ -26,6 +26,5 @@ bench:
 	@$(MAKE) --no-print-directory build
 	go run ./bench
 
-bin/golangci-lint: tools/go.mod tools/go.sum
-	@echo "Building the linter that tools/go.mod pins. The first time takes about two minutes."
-	go -C tools build -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+bin/golangci-lint: scripts/linter.sh
+	@scripts/linter.sh
