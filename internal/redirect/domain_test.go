@@ -3,6 +3,7 @@ package redirect_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -25,7 +26,7 @@ func TestTheHostPicksTheDomain(t *testing.T) {
 	w.add("sale", harmless+"/default", approve)
 	w.add("sale", harmless+"/a", on("a.example"), approve)
 	w.add(link.RootCode, harmless+"/root", on("a.example"), approve)
-	w.add(link.NotFoundCode, harmless+"/lost", on("a.example"), approve)
+	lost := w.add(link.NotFoundCode, harmless+"/lost", on("a.example"), approve)
 	w.add(link.RootCode, harmless, on("b.example"), approve, remove)
 	w.add(link.NotFoundCode, harmless, on("b.example"), approve, disable)
 	p := w.start()
@@ -43,4 +44,12 @@ func TestTheHostPicksTheDomain(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, visit("b.example/sale").Code)
 	assert.Equal(t, http.StatusNotFound, visit("b.example/").Code)
 	assert.Equal(t, http.StatusOK, visit("a.example/robots.txt").Code)
+
+	assert.Contains(t, visit("a.example/nothing+").Body.String(), `action="/@not-found+"`)
+	report := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://a.example/@not-found+", strings.NewReader("category=spam"))
+	report.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	withholds(t, http.StatusAccepted, p.serve(report))
+	var reported int64
+	require.NoError(t, w.connect().QueryRow(t.Context(), `SELECT link_id FROM reports`).Scan(&reported))
+	assert.Equal(t, lost, reported)
 }

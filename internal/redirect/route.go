@@ -51,6 +51,11 @@ func (r *Redirector) requestFor(req *http.Request, path string) (asked request, 
 	if asked.domainID == link.DefaultDomainID || page.IsSiteFile(path) {
 		return asked, false
 	}
+	if path == link.NotFoundCode+"+" {
+		// The preview of an unknown code is the not-found destination's, and its report form posts here.
+		asked.code, asked.way = link.NotFoundCode, previewing
+		return asked, true
+	}
 	asked.code, ok = domainCodeFor(req.Method, path)
 	return asked, ok
 }
