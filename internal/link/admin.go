@@ -29,6 +29,11 @@ func (l *Link) Transfer(act audit.Act, ownerID int64, trusted bool) {
 	}
 	drop("permanent", &l.Controls.Permanent)
 	drop("forward_query", &l.Controls.ForwardQuery)
+	if l.Controls.SingleUse && !trusted {
+		// Or a spent sign-in link would open again, and its preview would show the token.
+		l.Controls.MaxClicks = 1
+		changes = append(changes, audit.Change{Field: "max_clicks", To: "1"})
+	}
 	drop("single_use", &l.Controls.SingleUse)
 	l.OwnerID = ownerID
 	l.revise(act.At, l.Revision.URL, LaneNew)

@@ -23,15 +23,20 @@ type StrikeCount struct {
 }
 
 // ChangedStrikes counts the strikes of the last days, and returns the counts that differ from those stored.
+// A strike is against whoever owned the link at the time, which its next transfer records.
 func (q *Queries) ChangedStrikes(ctx context.Context, days int) ([]StrikeCount, error) {
 	rows, err := q.conn.Query(ctx, `
 		WITH counted AS (
-			SELECT l.owner_id AS id,
+			SELECT a.id,
 			       count(DISTINCT x.takedown_id) + count(*) FILTER (WHERE x.takedown_id IS NULL) AS strikes
-			FROM restrictions x JOIN links l ON l.id = x.link_id JOIN accounts a ON a.id = l.owner_id
+			FROM restrictions x JOIN links l ON l.id = x.link_id
+			LEFT JOIN LATERAL (
+				SELECT jsonb_path_query_first(changes, '$[*] ? (@.field == "owner")') AS change FROM audit_events
+				WHERE link_id = l.id AND action = 'link.transferred' AND at > x.created_at ORDER BY id LIMIT 1) handed ON true
+			JOIN accounts a ON a.id = CASE WHEN handed.change IS NULL THEN l.owner_id ELSE (handed.change ->> 'from')::bigint END
 			WHERE x.lifted_at IS NULL AND x.severity = 'harmful' AND x.source IN ('moderator', 'takedown')
 			  AND x.created_at > now() - make_interval(days => $1) AND a.role <> 'admin'
-			GROUP BY l.owner_id)
+			GROUP BY a.id)
 		SELECT id, coalesce(counted.strikes, 0)
 		FROM counted FULL JOIN (SELECT id, strikes FROM accounts WHERE strikes > 0) stored USING (id)
 		WHERE counted.strikes IS DISTINCT FROM stored.strikes ORDER BY id`, days)

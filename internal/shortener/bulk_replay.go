@@ -19,7 +19,7 @@ func (s *Service) storeAllOnce(ctx context.Context, tx *postgres.Tx, by Caller, 
 		return err
 	}
 	if found {
-		return replay(ctx, tx, receipt, outcomes)
+		return replay(ctx, tx, by, receipt, outcomes)
 	}
 	if err := s.storeAll(ctx, tx, by, items, outcomes); err != nil {
 		return err
@@ -33,7 +33,7 @@ func (s *Service) storeAllOnce(ctx context.Context, tx *postgres.Tx, by Caller, 
 	return tx.SaveReceipt(ctx, by.Account.ID, key, receipt)
 }
 
-func replay(ctx context.Context, tx *postgres.Tx, receipt postgres.Receipt, outcomes []Outcome) error {
+func replay(ctx context.Context, tx *postgres.Tx, by Caller, receipt postgres.Receipt, outcomes []Outcome) error {
 	ids := make([]int64, len(receipt.Items))
 	for i, item := range receipt.Items {
 		ids[i] = item.LinkID
@@ -45,6 +45,9 @@ func replay(ctx context.Context, tx *postgres.Tx, receipt postgres.Receipt, outc
 	byID := indexByID(links)
 	for i, item := range receipt.Items {
 		outcomes[i] = Outcome{Link: byID[item.LinkID], Problem: item.Problem}
+		if l := outcomes[i].Link; l != nil && l.OwnerID != by.Account.ID {
+			outcomes[i] = Outcome{Problem: transferred()}
+		}
 	}
 	return nil
 }

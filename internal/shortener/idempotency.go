@@ -36,13 +36,22 @@ func (s *Service) createOnce(ctx context.Context, tx *postgres.Tx, by Caller, re
 	case err != nil:
 		return nil, err
 	case found:
-		return tx.LockLink(ctx, receipt.LinkID)
+		l, err := tx.LockLink(ctx, receipt.LinkID)
+		if err == nil && l.OwnerID != by.Account.ID {
+			return nil, transferred()
+		}
+		return l, err
 	}
 	l, err := s.create(ctx, tx, by, request)
 	if err != nil {
 		return nil, err
 	}
 	return l, tx.SaveReceipt(ctx, by.Account.ID, key, postgres.Receipt{RequestHash: hash, LinkID: l.ID})
+}
+
+// transferred answers a replay whose link now has another owner, and so must not be shown.
+func transferred() *problem.Error {
+	return problem.New(problem.Conflict, "link_transferred", "The link that this request made now belongs to another account.")
 }
 
 // lockReceipt returns the key's receipt if it has one, and refuses a key that came with another request.
