@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -81,6 +82,11 @@ func (s *server) importLinks(ctx context.Context, who caller, in *importInput) (
 	c := in.exchange
 	if c.Request.ContentLength > maxUploadBytes {
 		return nil, bodyTooLarge(c, maxUploadBytes)
+	}
+	// A form's boundaries would be read as rows, and its headers would shift every line number.
+	if strings.HasPrefix(strings.ToLower(c.ContentType()), "multipart/") {
+		return nil, newProblem(http.StatusUnsupportedMediaType, "form_not_accepted",
+			"Send the file itself as the body, not in a form: with curl, use --data-binary @FILE in place of -F.")
 	}
 	view := importView{DryRun: in.DryRun, Rejects: []rejectView{}}
 	options := transfer.Options{Domain: in.Domain, DryRun: in.DryRun}

@@ -22,3 +22,11 @@ func TestUploadAndExport(t *testing.T) {
 	assert.Contains(t, u.call(http.MethodGet, "/api/v1/export", "").body, "2020-01-02T11:00:00Z")
 	assert.Equal(t, "unreadable_file", refusal(t, u.call(http.MethodPost, "/api/v1/imports", ""), http.StatusUnprocessableEntity).Code)
 }
+
+func TestAnUploadInAFormIsRefused(t *testing.T) {
+	u := newFixture(t).user(identity.Member, identity.Trusted)
+	const form = "--edge\r\nContent-Disposition: form-data; name=\"file\"\r\n\r\ncode,url\nx,https://example.com/\n\r\n--edge--\r\n"
+	answer := u.call(http.MethodPost, "/api/v1/imports", form, "Content-Type: multipart/form-data; boundary=edge")
+	assert.Equal(t, "form_not_accepted", refusal(t, answer, http.StatusUnsupportedMediaType).Code)
+	assert.NotContains(t, u.call(http.MethodGet, "/api/v1/export", "").body, "https://example.com/")
+}
