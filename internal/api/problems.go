@@ -70,22 +70,9 @@ func (s *server) translate(ctx context.Context, route string, err error) *proble
 	if !ok {
 		return newProblem(http.StatusInternalServerError, "internal_error", "Something went wrong on the server; its log has the cause.")
 	}
-	details := newProblem(statusOf(known.Kind), known.Code, known.Detail)
+	details := newProblem(known.Kind.HTTPStatus(), known.Code, known.Detail)
 	details.Field, details.retrySeconds = known.Field, int(math.Ceil(known.RetryAfter.Seconds()))
 	return details
-}
-
-func statusOf(kind problem.Kind) int {
-	return map[problem.Kind]int{
-		problem.Invalid:         http.StatusUnprocessableEntity,
-		problem.Unauthenticated: http.StatusUnauthorized,
-		problem.Forbidden:       http.StatusForbidden,
-		problem.NotFound:        http.StatusNotFound,
-		problem.Conflict:        http.StatusConflict,
-		problem.TooLarge:        http.StatusRequestEntityTooLarge,
-		problem.RateLimited:     http.StatusTooManyRequests,
-		problem.Unavailable:     http.StatusServiceUnavailable,
-	}[kind]
 }
 
 // refuse answers with an error that arose outside a handler.

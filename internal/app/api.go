@@ -23,7 +23,7 @@ func (a *App) buildAPI() error {
 	}
 	db := a.storage.DB
 	links := shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes})
-	api.Mount(a.engine, api.Options{
+	services := api.Options{
 		Accounts:   a.accounts,
 		Appeals:    appeal.NewService(db),
 		Domains:    domains.NewService(db, a.domains),
@@ -39,9 +39,10 @@ func (a *App) buildAPI() error {
 		Clients:    a.clients,
 		BaseURL:    a.config.BaseURL,
 		Log:        a.log,
-	})
+	}
+	api.Mount(a.engine, services)
 	a.readiness = append(a.readiness, db.Ping)
-	return nil
+	return a.buildConsole(services)
 }
 
 func (a *App) pruneIdempotencyKeys() workers.Job {

@@ -68,6 +68,9 @@ type Config struct {
 	BaseURL        string   `name:"base-url" placeholder:"URL" help:"Public origin of short links. Unset: derived from the address."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 
+	OperatorName string `placeholder:"NAME" help:"Who runs this service, as pages name them."`
+	AbuseContact string `placeholder:"EMAIL|URL" help:"Where visitors can reach the operator about abuse."`
+
 	GeoIPFile     string `name:"geoip-file" placeholder:"FILE" help:"MaxMind-format file that gives visitors' countries."`
 	CountryHeader string `placeholder:"NAME" help:"Header in which trusted proxies give a visitor's country."`
 

@@ -4,10 +4,11 @@ package problem
 
 import (
 	"errors"
+	"net/http"
 	"time"
 )
 
-// Kind is the class of a problem. Each transport translates it once.
+// Kind is the class of a problem.
 type Kind int
 
 // The kinds of problem.
@@ -21,6 +22,20 @@ const (
 	RateLimited
 	Unavailable
 )
+
+// HTTPStatus is the status with which the API and the pages answer a problem of this kind.
+func (k Kind) HTTPStatus() int {
+	return [...]int{
+		Invalid:         http.StatusUnprocessableEntity,
+		Unauthenticated: http.StatusUnauthorized,
+		Forbidden:       http.StatusForbidden,
+		NotFound:        http.StatusNotFound,
+		Conflict:        http.StatusConflict,
+		TooLarge:        http.StatusRequestEntityTooLarge,
+		RateLimited:     http.StatusTooManyRequests,
+		Unavailable:     http.StatusServiceUnavailable,
+	}[k]
+}
 
 // Error is a refusal that tells the caller what to change.
 type Error struct {
