@@ -128,8 +128,8 @@ func TestEveryRouteAdmitsOnlyItsAudience(t *testing.T) {
 	key := decode[issuedKeyView](t, member.call(http.MethodPost, "/api/v1/keys", `{"name": "spare"}`), http.StatusCreated)
 	for _, rule := range accessRules() {
 		method, path, _ := strings.Cut(rule.route, " ")
-		if strings.Contains(path, "{code}") {
-			path = strings.Replace(path, "{code}", member.create(`{"long_url": "https://shop.example/"}`).Code, 1)
+		if before, after, found := strings.Cut(path, "{code}"); found {
+			path = before + member.create(`{"long_url": "https://shop.example/"}`).Code + after
 		}
 		path = strings.Replace(path, "keys/{id}", "keys/"+strconv.FormatInt(key.ID, 10), 1)
 		namesNothing := strings.Contains(path, "{")

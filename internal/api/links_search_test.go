@@ -43,7 +43,8 @@ func TestSearch(t *testing.T) {
 	require.Equal(t, http.StatusOK, disabled.status, disabled.body)
 
 	for text, want := range map[string]string{
-		"WINT": "winter", " boots ": "winter", "SHOP.example": "winter", "éTÉ": "winter", "οδος": "a_b", "off": "axb winter",
+		" boots ": "winter", //nolint:gocritic // the spaces are the case
+		"WINT":    "winter", "SHOP.example": "winter", "éTÉ": "winter", "οδος": "a_b", "off": "axb winter",
 		"blog": "a_b", "old.example": "", "50%": "winter", "_": "a_b", `\`: "a_b", `\d`: "a_b", "(1)": "a_b",
 		"a.b": "", "[a-z]": "", "***=a": "", "{": "", "'": "", "sale,": "", "": "axb a_b winter",
 	} {

@@ -52,7 +52,7 @@ func findHeading(head []byte) (heading, error) {
 			case pastURLs && len(l.columns) == 1:
 			case filled(row.cells) == 1 && isOneOf(fold(row.text()), "links urls"):
 				// More likely a title than a header.
-			case best.layout == nil, l.outranks(best.layout) && !(pastURLs && len(best.layout.columns) > 1):
+			case best.layout == nil, l.outranks(best.layout) && (!pastURLs || len(best.layout.columns) <= 1):
 				best = heading{l, separator, i + 1}
 			}
 		}

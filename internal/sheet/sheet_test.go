@@ -16,7 +16,7 @@ func TestTextDisarmsFormulasAndLeavesTheRest(t *testing.T) {
 		"-promo":                  "'-promo",
 		"@SUM(A1)":                "'@SUM(A1)",
 		"＝1":                      "'＝1",
-		" \t+1":                   " \t'+1",
+		" \t+1":                   " \t'+1", //nolint:gocritic // the white space is the case
 		"a;=1;\"=2":               "a;'=1;\"'=2",
 		"a\n=1":                   "a\n'=1",
 	} {

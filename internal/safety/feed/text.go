@@ -12,9 +12,8 @@ import (
 type dialect int
 
 const (
-	plain dialect = iota
 	// adblockLike lists have Adblock rules or comments, and often bare domains too.
-	adblockLike
+	adblockLike dialect = iota + 1
 	// adblock lists have said so in a header.
 	adblock
 )
