@@ -12,8 +12,8 @@ build:
 	CGO_ENABLED=0 go build -trimpath -o bin/linkward ./cmd/linkward
 
 # -count=1, since Go's test cache cannot see that the end-to-end tests depend on the whole binary.
-test:
-	@scripts/install.sh postgres redis cc curl
+test: e2e/browser/node_modules/axe-core/axe.min.js
+	@scripts/install.sh postgres redis cc curl chromium
 	CGO_ENABLED=1 go test -race -vet=off -count=1 ./...
 
 # -race, so that the packages compiled here serve the tests too.
@@ -28,3 +28,8 @@ bench:
 
 bin/golangci-lint: scripts/linter.sh
 	@scripts/linter.sh
+
+e2e/browser/node_modules/axe-core/axe.min.js: e2e/browser/package-lock.json
+	@scripts/install.sh npm
+	npm ci --prefix e2e/browser --ignore-scripts --no-audit --no-fund
+	@touch $@

@@ -10,10 +10,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"linkward/e2e/browser"
 	"linkward/e2e/harness"
 )
 
-func TestMain(m *testing.M) { harness.Main(m) }
+func TestMain(m *testing.M) { harness.Main(m, browser.Close) }
 
 // feedOf writes a threat feed, and returns the setting that turns it on.
 func feedOf(t *testing.T, entries ...string) string {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs those of the named programs that are missing, or prints the line that would.
-# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk]
+# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm]
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -17,6 +17,7 @@ is_installed() {
       return 1
       ;;
     redis) have redis-server || have valkey-server ;;
+    chromium) have "${CHROMIUM:-chromium}" || have chromium-browser ;;
     *) have "$1" ;;
   esac
 }
@@ -25,6 +26,7 @@ packages_of() {
   case $manager:$1 in
     apt-get:redis) echo redis-server ;;
     apt-get:cc) echo gcc libc6-dev ;;
+    brew:npm) echo node ;;
     dnf:postgres) echo postgresql-server ;;
     *:postgres) echo postgresql ;;
     *:cc) echo gcc ;;

@@ -20,12 +20,18 @@ const Patience = 90 * time.Second
 // binaryVariable tells the tests where Main put the binary.
 const binaryVariable = "E2E_BINARY"
 
-// Main builds the binary, runs the tests and cleans up. Call it from TestMain.
-func Main(m *testing.M) { testenv.Main(withBinary{m}) }
+// Main builds the binary, runs the tests and cleans up. Call it from TestMain, with whatever else must end after the tests.
+func Main(m *testing.M, cleanUps ...func()) { testenv.Main(withBinary{m, cleanUps}) }
 
-type withBinary struct{ tests *testing.M }
+type withBinary struct {
+	tests    *testing.M
+	cleanUps []func()
+}
 
 func (w withBinary) Run() int {
+	for _, cleanUp := range w.cleanUps {
+		defer cleanUp()
+	}
 	dir, err := os.MkdirTemp("", "linkward-e2e")
 	if err == nil {
 		defer os.RemoveAll(dir)

@@ -84,10 +84,17 @@ func (d *Deployment) Run(arguments ...string) Result {
 // Account creates a trusted account with the role, and returns its key.
 func (d *Deployment) Account(role string) string {
 	d.t.Helper()
+	_, key := d.NamedAccount(role)
+	return key
+}
+
+// NamedAccount is Account, for a test that needs the address too.
+func (d *Deployment) NamedAccount(role string) (email, key string) {
+	d.t.Helper()
 	d.accounts++
-	email := fmt.Sprintf("%s%d@linkward.test", role, d.accounts)
+	email = fmt.Sprintf("%s%d@linkward.test", role, d.accounts)
 	result := d.Run("account", "create", "--email", email, "--role", role, "--trust", "trusted")
 	require.Zero(d.t, result.ExitCode, result.Stderr)
 	require.Regexp(d.t, `^lw_\S+\n$`, result.Stdout)
-	return strings.TrimSpace(result.Stdout)
+	return email, strings.TrimSpace(result.Stdout)
 }
