@@ -88,6 +88,17 @@ func TestAliasesIgnoreCaseAndAreNeverReissued(t *testing.T) {
 	}
 }
 
+func TestReuseFindsTheLinkOfACallThatReadItsClockLater(t *testing.T) {
+	owner := newFixture(t).user(identity.Member, identity.Trusted)
+	const reuse = `"reuse_existing":true,"expiry_days":3`
+	endingIn := func(d time.Duration) string {
+		return owner.create(linkWith(`"expires_at":"` + time.Now().Add(d).Format(time.RFC3339) + `"`)).Code
+	}
+	endingIn(73 * time.Hour)
+	winner := endingIn(72*time.Hour + 30*time.Second)
+	assert.Equal(t, winner, owner.create(linkWith(reuse)).Code)
+}
+
 func TestRaces(t *testing.T) {
 	f := newFixture(t)
 	race := func(u user, n int, body string, headers ...string) map[int]int {

@@ -20,6 +20,7 @@ type TwinSearch struct {
 // LockTwin returns the oldest live link that could stand in for a draft: it has the draft's owner,
 // domain, destination and controls, its alias if it has one, and its expiry or one at most slack earlier.
 // Transactions that look for the same twin take turns, so the second finds what the first made.
+// The first may have read its clock later, so slack also allows an expiry up to a minute after the draft's.
 func (tx *Tx) LockTwin(ctx context.Context, draft *link.Link, slack time.Duration) (twin *link.Link, found bool, err error) {
 	var turns pgx.Batch
 	turns.Queue(`SELECT pg_advisory_xact_lock_shared(hashtextextended($1, 0))`, allDestinations(draft.OwnerID))
@@ -48,7 +49,7 @@ const selectTwin = selectLinks + `
 	  AND l.owner_id = $3 AND l.domain_id = $4 AND l.deleted_at IS NULL AND l.controls = $9
 	  AND (NOT $5 OR l.is_alias AND lower(l.code) = $6)
 	  AND (l.expires_at IS NULL AND $7::timestamptz IS NULL
-	       OR l.expires_at > now() AND l.expires_at BETWEEN $7 - $8::interval AND $7)
+	       OR l.expires_at > now() AND l.expires_at BETWEEN $7 - $8::interval AND $7 + least($8::interval, '1 minute'))
 	ORDER BY l.id LIMIT 1`
 
 // findTwins sends the searches after what the batch holds, in one round trip.
