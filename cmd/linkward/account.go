@@ -9,11 +9,14 @@ import (
 	"linkward/internal/account"
 	"linkward/internal/app"
 	"linkward/internal/identity"
+	"linkward/internal/postgres"
+	"linkward/internal/signin"
 )
 
 type accountCommand struct {
 	Create accountCreateCommand `cmd:"" help:"Create an account, and print its API key."`
 	Key    accountKeyCommand    `cmd:"" help:"Print another API key for an account."`
+	Reset  accountResetCommand  `cmd:"" help:"Print a one-time link that sets an account's password."`
 }
 
 // These are arguments rather than settings: a stray variable must not make an admin.
@@ -26,8 +29,8 @@ type accountCreateCommand struct {
 }
 
 func (c *accountCreateCommand) Run(ctx context.Context, log *slog.Logger) error {
-	return printKey(ctx, c.StorageConfig, log, func(operator account.Operator) (string, error) {
-		return operator.Create(ctx, c.Email, c.Role, c.Trust)
+	return printSecret(ctx, c.StorageConfig, log, func(db *postgres.DB) (string, error) {
+		return account.NewOperator(db).Create(ctx, c.Email, c.Role, c.Trust)
 	})
 }
 
@@ -38,24 +41,42 @@ type accountKeyCommand struct {
 }
 
 func (c *accountKeyCommand) Run(ctx context.Context, log *slog.Logger) error {
-	return printKey(ctx, c.StorageConfig, log, func(operator account.Operator) (string, error) {
-		issued, err := operator.IssueKey(ctx, c.Email)
+	return printSecret(ctx, c.StorageConfig, log, func(db *postgres.DB) (string, error) {
+		issued, err := account.NewOperator(db).IssueKey(ctx, c.Email)
 		return issued.Secret, err
 	})
 }
 
-// printKey puts nothing but the key on standard output, so that a script can capture it.
-func printKey(ctx context.Context, config app.StorageConfig, log *slog.Logger, issue func(account.Operator) (string, error)) (err error) {
+type accountResetCommand struct {
+	Email        string `required:"" env:"-" help:"The account's e-mail address."`
+	SecondFactor bool   `env:"-" help:"Also remove its second factor, and end its sessions."`
+
+	app.OriginConfig
+	app.StorageConfig `group:"Storage"`
+}
+
+func (c *accountResetCommand) Run(ctx context.Context, log *slog.Logger) error {
+	origin, err := c.Origin()
+	if err != nil {
+		return err
+	}
+	return printSecret(ctx, c.StorageConfig, log, func(db *postgres.DB) (string, error) {
+		return signin.Reset{Email: c.Email, BaseURL: origin, SecondFactor: c.SecondFactor}.Issue(ctx, db)
+	})
+}
+
+// printSecret puts nothing but the secret on standard output, so that a script can capture it.
+func printSecret(ctx context.Context, config app.StorageConfig, log *slog.Logger, issue func(*postgres.DB) (string, error)) (err error) {
 	storage, err := app.OpenDatabase(ctx, config, log)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, storage.Close()) }()
 
-	key, err := issue(account.NewOperator(storage.DB))
+	secret, err := issue(storage.DB)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Println(key)
+	_, err = fmt.Println(secret)
 	return err
 }

@@ -20,7 +20,7 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then serve."`
 	Check   checkCommand   `cmd:"" help:"Explain the verdict on URLs. Needs no database."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
-	Account accountCommand `cmd:"" help:"Create accounts and issue API keys."`
+	Account accountCommand `cmd:"" help:"Create accounts, issue API keys and reset passwords."`
 	Import  importCommand  `cmd:"" help:"Import links from a file."`
 	Export  exportCommand  `cmd:"" help:"Write every link to standard output."`
 	Policy  policyCommand  `cmd:"" help:"Try out a policy."`

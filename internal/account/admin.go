@@ -74,7 +74,7 @@ func (e Edit) applyTo(a identity.Account) identity.Account {
 // Change edits an account, for an admin. An edit that changes nothing leaves no trace.
 func (s *Service) Change(ctx context.Context, by identity.Account, id int64, edit Edit) (after identity.Account, err error) {
 	actor := audit.ActorOf(by)
-	err = administer(ctx, s.db, actor, func(tx *postgres.Tx) error {
+	err = Administer(ctx, s.db, actor, func(tx *postgres.Tx) error {
 		before, err := tx.Account(ctx, id)
 		if err := cmp.Or(err, refuseErased(before)); err != nil {
 			return err
@@ -103,9 +103,9 @@ func requireAnAdminLeft(ctx context.Context, tx *postgres.Tx) error {
 	return problem.New(problem.Conflict, "last_admin", "This is the only admin who can act. Make another account an admin first.")
 }
 
-// administer runs work for the operator or an admin. It reads the role under the lock, so that an
+// Administer runs work for the operator or an admin. It reads the role under the lock, so that an
 // admin who has just been demoted cannot undo that with a request that was already on its way.
-func administer(ctx context.Context, db *postgres.DB, by audit.Actor, work func(*postgres.Tx) error) error {
+func Administer(ctx context.Context, db *postgres.DB, by audit.Actor, work func(*postgres.Tx) error) error {
 	return db.InTx(ctx, func(tx *postgres.Tx) error {
 		if err := tx.LockAccounts(ctx); err != nil {
 			return err

@@ -20,7 +20,7 @@ func (s *Service) Create(ctx context.Context, by audit.Actor, email string, role
 }
 
 func create(ctx context.Context, db *postgres.DB, by audit.Actor, email string, role identity.Role, trust identity.Trust) (created identity.Account, key string, err error) {
-	err = administer(ctx, db, by, func(tx *postgres.Tx) error {
+	err = Administer(ctx, db, by, func(tx *postgres.Tx) error {
 		email, err := identity.ParseEmail(email)
 		if err := cmp.Or(err, role.Check(), trust.Check()); err != nil {
 			return err
@@ -51,12 +51,18 @@ func (s *Service) Bootstrap(ctx context.Context) (key string, created bool, err 
 	return key, key != "", nil
 }
 
-func insert(ctx context.Context, tx *postgres.Tx, by audit.Actor, draft identity.Account) (identity.Account, string, error) {
+// Register stores and records an account that has no key. The caller has checked the draft, and who may.
+func Register(ctx context.Context, tx *postgres.Tx, by audit.Actor, draft identity.Account) (identity.Account, error) {
 	created, err := tx.InsertAccount(ctx, draft)
 	if err != nil {
-		return identity.Account{}, "", err
+		return identity.Account{}, err
 	}
-	if err := record(ctx, tx, by, ActionCreated, created.ID, differences(identity.Account{}, created)...); err != nil {
+	return created, record(ctx, tx, by, ActionCreated, created.ID, differences(identity.Account{}, created)...)
+}
+
+func insert(ctx context.Context, tx *postgres.Tx, by audit.Actor, draft identity.Account) (identity.Account, string, error) {
+	created, err := Register(ctx, tx, by, draft)
+	if err != nil {
 		return identity.Account{}, "", err
 	}
 	issued, err := issue(ctx, tx, by, created.ID, firstKeyName)

@@ -22,7 +22,7 @@ const (
 // evidence and the audit log stay. If it is cut short, a second call or FinishErasures goes on.
 func (s *Service) Erase(ctx context.Context, by identity.Account, id int64) error {
 	actor := audit.ActorOf(by)
-	err := administer(ctx, s.db, actor, func(tx *postgres.Tx) error {
+	err := Administer(ctx, s.db, actor, func(tx *postgres.Tx) error {
 		target, err := tx.Account(ctx, id)
 		if err != nil || target.IsErased() {
 			return err

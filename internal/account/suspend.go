@@ -45,7 +45,7 @@ func (s *Service) setSuspension(ctx context.Context, act audit.Act, action audit
 			return nil
 		}
 		target.Suspension = to
-		if err := tx.SetSuspension(ctx, id, to); err != nil {
+		if err := tx.SetSuspension(ctx, target, to); err != nil {
 			return err
 		}
 		if target.IsAdmin() {

@@ -71,6 +71,8 @@ type Config struct {
 	OperatorName string `placeholder:"NAME" help:"Who runs this service, as pages name them."`
 	AbuseContact string `placeholder:"EMAIL|URL" help:"Where visitors can reach the operator about abuse."`
 
+	SignUp bool `help:"Let anyone make an account by confirming an e-mail address. Needs mail."`
+
 	GeoIPFile     string `name:"geoip-file" placeholder:"FILE" help:"MaxMind-format file that gives visitors' countries."`
 	CountryHeader string `placeholder:"NAME" help:"Header in which trusted proxies give a visitor's country."`
 
@@ -90,6 +92,8 @@ func (c *Config) Validate() error {
 		return settingError("ROLES", errors.New("name at least one of api, redirect and worker"))
 	case c.FeedInterval < time.Second:
 		return settingError("FEED_INTERVAL", errors.New("must be at least 1s"))
+	case c.SignUp && c.SMTPURL == "":
+		return settingError("SIGN_UP", errors.New("addresses are confirmed by mail: set SMTP_URL too"))
 	case c.CacheMB == 0:
 		return settingError("CACHE_MB", errors.New("must be at least 1"))
 	case c.MaxStaleness < 0:

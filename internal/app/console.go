@@ -2,18 +2,20 @@ package app
 
 import (
 	"linkward/internal/api"
+	"linkward/internal/web/auth"
 	"linkward/internal/web/ui"
 )
 
 // buildConsole serves the web pages, over the services that the API uses.
 func (a *App) buildConsole(services api.Options) error {
 	site, err := ui.NewSite(a.engine, ui.Options{
-		Clients: a.clients, BaseURL: a.config.BaseURL, OperatorName: a.config.OperatorName,
+		Identify: a.identify, Clients: a.clients, BaseURL: a.config.BaseURL, OperatorName: a.config.OperatorName,
 		BasicChecksOnly: !a.config.hasThreatSource(), Log: a.log,
 	})
 	if err != nil {
 		return settingError("BASE_URL", err)
 	}
+	auth.Mount(site, auth.Options{SignIns: a.signIns()})
 	_, _ = site, services
 
 	// owner

@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"linkward/internal/account"
+	"linkward/internal/signin"
 )
 
-// Greet tells the operator how to begin. On an empty database it creates the admin, and shows its key.
+// Greet tells the operator how to begin. On an empty database it creates the admin, and shows its key
+// and the link that sets its password.
 func (a *App) Greet(ctx context.Context, out io.Writer) error {
 	var text strings.Builder
 	if a.config.has(RoleAPI) {
@@ -16,7 +20,11 @@ func (a *App) Greet(ctx context.Context, out io.Writer) error {
 			return err
 		}
 		if created {
-			fmt.Fprintf(&text, firstStart, key, a.config.BaseURL)
+			link, err := signin.Reset{Email: account.FirstAdminEmail, BaseURL: a.config.BaseURL}.Issue(ctx, a.storage.DB)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(&text, firstStart, key, a.config.BaseURL, account.FirstAdminEmail, link)
 		}
 	}
 	if a.config.has(RoleWorker) && !a.config.hasThreatSource() {
@@ -28,6 +36,10 @@ func (a *App) Greet(ctx context.Context, out io.Writer) error {
 }
 
 const firstStart = `
+Open this link to choose a password for %[3]s. It works once, within a day:
+
+  %[4]s
+
 This is the admin's API key. It is shown only once:
 
   %[1]s

@@ -40,9 +40,12 @@ func (a *App) listen(ctx context.Context) (err error) {
 
 // Address returns the origin at which this process answers on its own machine.
 func (a *App) Address() string {
-	bound := a.listener.Addr().(*net.TCPAddr) //nolint:errcheck // listen asked for TCP
+	return localOrigin(a.listener.Addr().(*net.TCPAddr)) //nolint:errcheck // listen asked for TCP
+}
+
+func localOrigin(bound *net.TCPAddr) string {
 	host := bound.IP.String()
-	if bound.IP.IsUnspecified() {
+	if bound.IP == nil || bound.IP.IsUnspecified() {
 		host = "127.0.0.1"
 	}
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port))

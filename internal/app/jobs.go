@@ -20,6 +20,7 @@ func (a *App) upkeep() []workers.Job {
 		{Name: "mark-established-accounts", Every: time.Hour, Run: a.accounts.MarkEstablished},
 		{Name: "finish-erasures", Every: time.Minute, Run: a.accounts.FinishErasures},
 		a.pruneOrigins(),
+		{Name: "prune-sessions", Every: time.Hour, Run: db.PruneSessions},
 		{Name: "settle-reports", Every: report.SettleInterval, Run: a.reports.Settle},
 		{Name: "erase-reporters", Every: time.Hour, Run: a.reports.Erase},
 		{Name: "fold-visits", Every: 2 * time.Minute, Run: rollups.Fold},

@@ -19,6 +19,7 @@ type Policy struct {
 	Limits       Limits
 	Standing     Standing
 	Schedule     Schedule
+	SignIn       SignIn
 
 	rules []rule
 }
@@ -44,6 +45,7 @@ func parse(files files) (*Policy, error) {
 		files.settings("limits.yaml", &p.Limits),
 		files.settings("standing.yaml", &p.Standing),
 		files.settings("schedule.yaml", &p.Schedule),
+		files.settings("signin.yaml", &p.SignIn),
 		files.rules(&p.rules),
 	)
 	if err != nil {

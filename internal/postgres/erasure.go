@@ -9,7 +9,7 @@ import (
 	"linkward/internal/identity"
 )
 
-// EraseAccount removes an account's address, keys and powers, what it wrote in reports, and the mail that waits for it.
+// EraseAccount removes an account's address, keys, credentials, sessions and powers, what it wrote in reports, and the mail that waits for it.
 func (tx *Tx) EraseAccount(ctx context.Context, a identity.Account) error {
 	var batch pgx.Batch
 	batch.Queue(`
@@ -17,13 +17,17 @@ func (tx *Tx) EraseAccount(ctx context.Context, a identity.Account) error {
 		                    erased_at = now(), erasing = true
 		WHERE id = $1`, a.ID)
 	batch.Queue(`DELETE FROM api_keys WHERE account_id = $1`, a.ID)
+	batch.Queue(`DELETE FROM credentials WHERE account_id = $1`, a.ID)
 	batch.Queue(`DELETE FROM domain_grants WHERE account_id = $1`, a.ID)
 	batch.Queue(`DELETE FROM trusted_reporters WHERE account_id = $1`, a.ID)
 	batch.Queue(`
 		UPDATE reports SET reporter = NULL, email = NULL, details = ''
 		WHERE account_id = $1 OR reporter IS NOT NULL AND lower(email) = $2`, a.ID, a.Email)
 	batch.Queue(`DELETE FROM outbox WHERE channel = 'mail' AND lower(recipient) = $1`, a.Email)
-	return wrap("erase an account", tx.conn.SendBatch(ctx, &batch).Close())
+	if err := tx.conn.SendBatch(ctx, &batch).Close(); err != nil {
+		return wrap("erase an account", err)
+	}
+	return tx.EndAccess(ctx, a)
 }
 
 // EraseTraces removes the addresses from which an account made its links, and the text that it sent with requests.

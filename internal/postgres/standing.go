@@ -9,11 +9,14 @@ import (
 	"linkward/internal/identity"
 )
 
-// SetSuspension suspends an account or, given the zero value, reinstates it.
-func (tx *Tx) SetSuspension(ctx context.Context, accountID int64, s identity.Suspension) error {
+// SetSuspension suspends an account or, given the zero value, reinstates it. Its sessions end for good.
+func (tx *Tx) SetSuspension(ctx context.Context, a identity.Account, s identity.Suspension) error {
 	_, err := tx.conn.Exec(ctx, `UPDATE accounts SET suspended_at = $2, suspension_reason = $3 WHERE id = $1`,
-		accountID, zeronull.Timestamptz(s.At), s.Reason)
-	return wrap("write a suspension", err)
+		a.ID, zeronull.Timestamptz(s.At), s.Reason)
+	if err != nil {
+		return wrap("write a suspension", err)
+	}
+	return tx.EndAccess(ctx, a)
 }
 
 // StrikeCount is the number of strikes that an account has now.

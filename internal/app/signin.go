@@ -1,0 +1,45 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"strings"
+
+	"linkward/internal/destination"
+	"linkward/internal/signin"
+	"linkward/internal/web/ui"
+)
+
+func (a *App) signIns() *signin.Service {
+	return signin.NewService(signin.Options{
+		DB: a.storage.DB, Limiter: a.limiter, Policies: a.policies, BaseURL: a.config.BaseURL,
+		Name: cmp.Or(a.config.OperatorName, "Linkward"), Mail: a.config.SMTPURL != "", SignUp: a.config.SignUp,
+	})
+}
+
+func (a *App) identify(ctx context.Context, token string) (ui.Viewer, error) {
+	account, mustEnrol, err := a.signIns().Identify(ctx, token)
+	return ui.Viewer{Account: account, MustEnrol: mustEnrol}, err
+}
+
+// OriginConfig holds the settings of a serving process from which a command learns where its pages are.
+type OriginConfig struct {
+	Listen  string `default:"127.0.0.1:8080" help:"Address that the server binds."`
+	BaseURL string `name:"base-url" placeholder:"URL" help:"Public origin of the server. Unset: derived from the address."`
+}
+
+// Origin returns what a server with these settings takes for its base URL.
+func (c OriginConfig) Origin() (string, error) {
+	if c.BaseURL != "" {
+		if _, err := destination.Parse(c.BaseURL); err != nil {
+			return "", settingError("BASE_URL", err)
+		}
+		return strings.TrimSuffix(c.BaseURL, "/"), nil
+	}
+	address, err := net.ResolveTCPAddr("tcp", c.Listen)
+	if err != nil {
+		return "", settingError("LISTEN", err)
+	}
+	return localOrigin(address), nil
+}
