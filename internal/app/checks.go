@@ -5,6 +5,7 @@ import (
 	"log/slog"
 
 	"linkward/internal/destination"
+	"linkward/internal/evidence"
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
@@ -57,6 +58,18 @@ func (p *pipeline) networkSteps() []func(context.Context) error {
 		p.addWebRisk,
 		p.addSafeBrowsing,
 	}
+}
+
+// announce stores which checks are on, for the overview in any process.
+func (p *pipeline) announce(ctx context.Context) error {
+	setup := postgres.VettingSetup{FeedInterval: p.config.FeedInterval}
+	for _, check := range p.checks {
+		setup.Checks = append(setup.Checks, check.Source())
+	}
+	if p.tracer != nil {
+		setup.Checks = append(setup.Checks, evidence.SourceProbe)
+	}
+	return p.db.SaveVettingSetup(ctx, setup)
 }
 
 // hasThreatSource reports whether anything but the operator's own lists can condemn a URL.

@@ -2,7 +2,10 @@ package app
 
 import (
 	"linkward/internal/api"
+	"linkward/internal/overview"
+	"linkward/internal/search"
 	"linkward/internal/web/auth"
+	"linkward/internal/web/staff"
 	"linkward/internal/web/ui"
 )
 
@@ -16,11 +19,13 @@ func (a *App) buildConsole(services api.Options) error {
 		return settingError("BASE_URL", err)
 	}
 	auth.Mount(site, auth.Options{SignIns: a.signIns()})
-	_, _ = site, services
 
 	// owner
 
-	// staff
+	staff.Mount(site, staff.Options{
+		Review: services.Review, Moderation: services.Moderation, Appeals: services.Appeals, Rechecks: services.Rechecks,
+		Search: search.NewService(a.storage.DB, services.Reports), Overview: overview.NewService(a.storage.DB),
+	})
 
 	// admin
 

@@ -17,6 +17,9 @@ func (a *App) buildWorker(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := vetting.announce(ctx); err != nil {
+		return err
+	}
 	notifications, err := a.notifications()
 	if err != nil {
 		return err

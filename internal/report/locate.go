@@ -15,9 +15,9 @@ import (
 // maxShortURLBytes leaves room for tracking parameters and a mail gateway's wrapping.
 const maxShortURLBytes = 8 << 10
 
-// locate finds the domain and code that pasted text names, without asking whether the link exists.
+// Locate finds the domain and code that pasted text names, without asking whether the link exists.
 // The domain is empty for the default one.
-func (s *Service) locate(ctx context.Context, text string) (domain, code string, err error) {
+func (s *Service) Locate(ctx context.Context, text string) (domain, code string, err error) {
 	others, err := s.db.CustomHosts(ctx)
 	if err != nil {
 		return "", "", err

@@ -50,7 +50,7 @@ func (s *Service) Submit(ctx context.Context, by Reporter, in Submission) error 
 	if err != nil {
 		return err
 	}
-	domain, code, err := s.locate(ctx, in.ShortURL)
+	domain, code, err := s.Locate(ctx, in.ShortURL)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"math"
+	"slices"
 	"time"
 
 	"linkward/internal/identity"
@@ -20,6 +21,8 @@ const MaxPage = 1000
 type Item struct {
 	postgres.RankedCase
 	Link *link.Link
+	// Claimant is the anonymous account unless a claim stands.
+	Claimant identity.Account
 }
 
 // Queue returns a page of open cases, most urgent first, and the cursor of the next if there is one.
@@ -45,10 +48,34 @@ func (s *Service) Queue(ctx context.Context, by identity.Account, cursor string,
 	return items, next, err
 }
 
+// Next returns the case that follows another in the queue and that nobody else has claimed, or zero.
+// After the last, or after one that is not open, it starts from the most urgent.
+func (s *Service) Next(ctx context.Context, by identity.Account, afterCaseID int64) (caseID int64, err error) {
+	if err := by.RequireStaff(); err != nil {
+		return 0, err
+	}
+	cases, err := s.db.RankCases(ctx, queueStart(), MaxPage)
+	place := slices.IndexFunc(cases, func(c postgres.RankedCase) bool { return c.ID == afterCaseID })
+	for _, c := range slices.Concat(cases[place+1:], cases[:max(place, 0)]) {
+		if c.ClaimedBy == 0 || c.ClaimedBy == by.ID {
+			return c.ID, nil
+		}
+	}
+	return 0, err
+}
+
+func queueStart() postgres.QueuePosition {
+	return postgres.QueuePosition{AsOf: time.Now().Truncate(time.Microsecond), Priority: math.Inf(1)}
+}
+
 func (s *Service) withLinks(ctx context.Context, cases []postgres.RankedCase) ([]Item, error) {
-	ids := make([]int64, len(cases))
+	ids, claimantIDs := make([]int64, len(cases)), make([]int64, len(cases))
 	for i, c := range cases {
-		ids[i] = c.LinkID
+		ids[i], claimantIDs[i] = c.LinkID, c.ClaimedBy
+	}
+	claimants, err := s.db.AccountsByID(ctx, claimantIDs)
+	if err != nil {
+		return nil, err
 	}
 	links, err := s.db.Links(ctx, ids)
 	if err != nil {
@@ -60,7 +87,7 @@ func (s *Service) withLinks(ctx context.Context, cases []postgres.RankedCase) ([
 	}
 	items := make([]Item, len(cases))
 	for i, c := range cases {
-		items[i] = Item{c, byID[c.LinkID]}
+		items[i] = Item{c, byID[c.LinkID], claimants[c.ClaimedBy]}
 	}
 	return items, nil
 }
@@ -73,7 +100,7 @@ func cursorOf(p postgres.QueuePosition) string {
 
 func parseCursor(cursor string) (postgres.QueuePosition, error) {
 	if cursor == "" {
-		return postgres.QueuePosition{AsOf: time.Now().Truncate(time.Microsecond), Priority: math.Inf(1)}, nil
+		return queueStart(), nil
 	}
 	var fields struct {
 		AsOf     int64

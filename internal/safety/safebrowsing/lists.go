@@ -12,8 +12,8 @@ import (
 	"linkward/internal/postgres"
 )
 
-// listLifetime is how long a list is trusted after the server last confirmed it.
-const listLifetime = 2 * time.Hour
+// ListLifetime is how long a list is trusted after the server last confirmed it.
+const ListLifetime = 2 * time.Hour
 
 // listKind is one of Google's lists, and the length of its entries in bytes.
 type listKind struct {
@@ -38,7 +38,7 @@ type heldList struct {
 	confirmedAt time.Time
 }
 
-func (l heldList) stale() bool { return time.Since(l.confirmedAt) > listLifetime }
+func (l heldList) stale() bool { return time.Since(l.confirmedAt) > ListLifetime }
 
 // snapshot is the lists at one moment, in the order of listKinds.
 type snapshot [globalCache + 1]heldList

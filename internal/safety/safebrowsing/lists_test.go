@@ -54,7 +54,7 @@ func TestListsSpareSearches(t *testing.T) {
 	assert.Len(t, examine(t, check, fresh(good)), 1, "a new link does not wait for the lists")
 	assert.Len(t, examine(t, check, familiar(good)), 1, "lagging lists do not undo a match")
 
-	check.lists.current()[0].confirmedAt = time.Now().Add(-listLifetime - time.Minute)
+	check.lists.current()[0].confirmedAt = time.Now().Add(-ListLifetime - time.Minute)
 	google.List("http://late.example/", fakegoogle.Phishing)
 	assert.Len(t, examine(t, check, familiar("http://late.example/")), 1, "old lists clear nothing")
 }

@@ -29,6 +29,7 @@ var functions = template.FuncMap{
 	"join":       strings.Join,
 	"words":      Words,
 	"defangText": defang.Text,
+	"prose":      defang.Spelled,
 	"defang":     Defang,
 	"categories": categories,
 	"statusWord": statusWord,

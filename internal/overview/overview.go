@@ -1,0 +1,83 @@
+// Package overview says how a deployment is doing. It reads only PostgreSQL, so every process
+// gives the same answer, and no query grows with the number of links.
+package overview
+
+import (
+	"context"
+	"time"
+
+	"linkward/internal/identity"
+	"linkward/internal/link"
+	"linkward/internal/postgres"
+)
+
+const (
+	// maxCount is where counting stops.
+	maxCount = 100_000
+	// StoppedPeriod is how far back stopped visits are summed.
+	StoppedPeriod = 24 * time.Hour
+	// workerSilence is several times the period of the most frequent jobs.
+	workerSilence = 2 * time.Minute
+)
+
+// Service gathers the figures.
+type Service struct{ db *postgres.DB }
+
+// NewService returns a Service.
+func NewService(db *postgres.DB) *Service { return &Service{db: db} }
+
+// Figures are the state of a deployment. A zero time means "never".
+type Figures struct {
+	Checks
+	// Backlog has an entry for every lane.
+	Backlog        []Backlog
+	Cases, Appeals postgres.Pile
+	Stopped        postgres.StoppedVisits
+	LockdownSince  time.Time
+	WorkerSeenAt   time.Time
+}
+
+// Backlog is the scans that are due in one lane.
+type Backlog struct {
+	Lane link.Lane
+	postgres.Pile
+}
+
+// WorkersSilent reports whether no worker seems to be running.
+func (f Figures) WorkersSilent() bool { return time.Since(f.WorkerSeenAt) > workerSilence }
+
+// For returns the figures to staff.
+func (s *Service) For(ctx context.Context, by identity.Account) (Figures, error) {
+	if err := by.RequireStaff(); err != nil {
+		return Figures{}, err
+	}
+	return s.Read(ctx)
+}
+
+// Read returns the figures to the operator's own tools, which have no account.
+func (s *Service) Read(ctx context.Context) (f Figures, err error) {
+	if f.Checks, err = s.checks(ctx); err != nil {
+		return Figures{}, err
+	}
+	for _, lane := range link.Lanes() {
+		due, err := s.db.DueScans(ctx, lane, maxCount)
+		if err != nil {
+			return Figures{}, err
+		}
+		f.Backlog = append(f.Backlog, Backlog{lane, due})
+	}
+	if f.Cases, err = s.db.OpenCases(ctx, maxCount); err != nil {
+		return Figures{}, err
+	}
+	if f.Appeals, err = s.db.OpenAppeals(ctx, maxCount); err != nil {
+		return Figures{}, err
+	}
+	if f.Stopped, err = s.db.VisitsStoppedSince(ctx, time.Now().Add(-StoppedPeriod), maxCount); err != nil {
+		return Figures{}, err
+	}
+	if f.LockdownSince, err = s.db.LockdownSince(ctx); err != nil {
+		return Figures{}, err
+	}
+	f.WorkerSeenAt, err = s.db.LastJobAt(ctx)
+	return f, err
+}
