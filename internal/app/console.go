@@ -5,6 +5,7 @@ import (
 	"linkward/internal/overview"
 	"linkward/internal/search"
 	"linkward/internal/web/auth"
+	"linkward/internal/web/owner"
 	"linkward/internal/web/staff"
 	"linkward/internal/web/ui"
 )
@@ -20,7 +21,10 @@ func (a *App) buildConsole(services api.Options) error {
 	}
 	auth.Mount(site, auth.Options{SignIns: a.signIns()})
 
-	// owner
+	owner.Mount(site, owner.Options{
+		Accounts: services.Accounts, Appeals: services.Appeals, Domains: services.Domains, Links: services.Links,
+		Rechecks: services.Rechecks, Stats: services.Stats, Transfers: services.Transfers,
+	})
 
 	staff.Mount(site, staff.Options{
 		Review: services.Review, Moderation: services.Moderation, Appeals: services.Appeals, Rechecks: services.Rechecks,

@@ -35,7 +35,7 @@ func (s *Service) File(ctx context.Context, by identity.Account, target moderati
 		if !l.IsHeldBy(by.ID) {
 			return postgres.NoSuchLink()
 		}
-		against, err := contestable(ctx, tx, *l)
+		against, err := contestable(ctx, tx.Queries, *l)
 		if err != nil {
 			return err
 		}
@@ -55,15 +55,25 @@ func (s *Service) File(ctx context.Context, by identity.Account, target moderati
 	return filed, err
 }
 
+// CheckOpenTo returns the refusal that an appeal by the caller would meet now, if any.
+func (s *Service) CheckOpenTo(ctx context.Context, by identity.Account, target moderation.Target) error {
+	l, err := s.ownLink(ctx, by, target)
+	if err != nil {
+		return err
+	}
+	_, err = contestable(ctx, s.db.Queries, *l)
+	return err
+}
+
 // contestable returns the restriction that a new appeal would be against. A lockdown's hold is no
 // decision, and is before a person already.
-func contestable(ctx context.Context, tx *postgres.Tx, l link.Link) (link.Restriction, error) {
+func contestable(ctx context.Context, q *postgres.Queries, l link.Link) (link.Restriction, error) {
 	l.Restrictions = slices.DeleteFunc(slices.Clone(l.Restrictions), func(r link.Restriction) bool { return r.Source == link.FromLockdown })
 	against, found := l.WorstRestriction()
 	if !found {
 		return against, problem.New(problem.Conflict, "nothing_to_appeal", "No decision stands against this link.")
 	}
-	made, open, err := tx.CountAppeals(ctx, l.ID, against.ID)
+	made, open, err := q.CountAppeals(ctx, l.ID, against.ID)
 	switch {
 	case open:
 		return against, problem.New(problem.Conflict, "appeal_open", "An appeal against this decision is open. Wait for its outcome.")

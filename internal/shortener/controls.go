@@ -40,6 +40,19 @@ func (c *Controls) keep(old link.Controls) {
 	c.ForwardQuery, c.Permanent, c.SingleUse = cmp.Or(c.ForwardQuery, &old.ForwardQuery), cmp.Or(c.Permanent, &old.Permanent), cmp.Or(c.SingleUse, &old.SingleUse)
 }
 
+// Privileges are the controls that not every account may turn on.
+type Privileges struct {
+	// Trusted allows Permanent and SingleUse.
+	Trusted      bool
+	ForwardQuery bool
+}
+
+// PrivilegesOf returns an account's privileges.
+func (s *Service) PrivilegesOf(by identity.Account) Privileges {
+	trusted := by.IsTrusted() || by.IsAdmin()
+	return Privileges{Trusted: trusted, ForwardQuery: trusted || !by.IsAnonymous() && s.policies.Current().Limits.New.ForwardQuery}
+}
+
 // applyControls returns the controls that a link would have after the request, if its owner may have those.
 func (s *Service) applyControls(by identity.Account, old link.Controls, asked Controls, hash *string, expiresAt time.Time) (link.Controls, error) {
 	c := old
@@ -51,14 +64,13 @@ func (s *Service) applyControls(by identity.Account, old link.Controls, asked Co
 	assign(&c.SingleUse, asked.SingleUse)
 	c.StartsAt = c.StartsAt.UTC()
 
-	trusted := by.IsTrusted() || by.IsAdmin()
-	mayForward := trusted || !by.IsAnonymous() && s.policies.Current().Limits.New.ForwardQuery
+	may := s.PrivilegesOf(by)
 	switch {
-	case c.Permanent && !old.Permanent && !trusted:
+	case c.Permanent && !old.Permanent && !may.Trusted:
 		return c, trustedOnly("permanent")
-	case c.SingleUse && !old.SingleUse && !trusted:
+	case c.SingleUse && !old.SingleUse && !may.Trusted:
 		return c, trustedOnly("single_use")
-	case c.ForwardQuery && !old.ForwardQuery && !mayForward:
+	case c.ForwardQuery && !old.ForwardQuery && !may.ForwardQuery:
 		return c, trustedOnly("forward_query")
 	}
 	return c, CheckControls(c, expiresAt)
