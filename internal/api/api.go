@@ -52,8 +52,8 @@ type server struct {
 	huma huma.API
 }
 
-// Mount adds the API's routes to the engine.
-func Mount(engine *gin.Engine, options Options) {
+// Mount adds the API's routes to the engine, and returns the document that describes them.
+func Mount(engine *gin.Engine, options Options) *huma.OpenAPI {
 	options.BaseURL = strings.TrimSuffix(options.BaseURL, "/")
 	s := &server{Options: options}
 
@@ -83,11 +83,16 @@ func Mount(engine *gin.Engine, options Options) {
 	schemas := s.huma.OpenAPI().Components.Schemas.Map()
 	delete(schemas, "ErrorModel")
 	delete(schemas, "ErrorDetail")
+	return s.huma.OpenAPI()
 }
 
 func humaConfig() huma.Config {
 	config := huma.DefaultConfig("Linkward", "1")
 	config.Info.Description = "A link shortener that vets every destination before it sends a visitor there."
+	// In the order of reading.
+	for _, name := range []string{linksTag, "Analytics", "Domains", "Account", "Reports", "Appeals", "Moderation", "Administration"} {
+		config.Tags = append(config.Tags, &huma.Tag{Name: name})
+	}
 	config.OpenAPIPath = "/api/openapi"
 	// huma's documentation page loads scripts from another origin.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil

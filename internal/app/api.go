@@ -40,9 +40,9 @@ func (a *App) buildAPI() error {
 		BaseURL:    a.config.BaseURL,
 		Log:        a.log,
 	}
-	api.Mount(a.engine, services)
+	document := api.Mount(a.engine, services)
 	a.readiness = append(a.readiness, db.Ping)
-	return a.buildConsole(services)
+	return a.buildConsole(services, document)
 }
 
 func (a *App) pruneIdempotencyKeys() workers.Job {

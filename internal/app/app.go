@@ -20,6 +20,7 @@ import (
 	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
 	"linkward/internal/redirect"
+	"linkward/internal/redirect/page"
 	"linkward/internal/report"
 	"linkward/workers"
 )
@@ -43,6 +44,7 @@ type App struct {
 	reports      *report.Service
 	rechecks     *recheck.Requester
 	redirector   *redirect.Redirector
+	visitorPages *page.Renderer
 
 	// engine serves every route but short links; handler serves them all.
 	engine  *gin.Engine
@@ -79,7 +81,7 @@ func (a *App) readSettings(context.Context) (err error) {
 	if a.clients, err = clientaddr.NewResolver(a.config.TrustedProxies); err != nil {
 		return settingError("TRUSTED_PROXIES", err)
 	}
-	return nil
+	return a.readVisitorPages()
 }
 
 func (a *App) connect(ctx context.Context) (err error) {

@@ -70,6 +70,7 @@ type Config struct {
 
 	OperatorName string `placeholder:"NAME" help:"Who runs this service, as pages name them."`
 	AbuseContact string `placeholder:"EMAIL|URL" help:"Where visitors can reach the operator about abuse."`
+	TemplateDir  string `type:"path" placeholder:"DIR" help:"Folder whose files replace the templates and the stylesheet of visitors' pages."`
 
 	SignUp bool `help:"Let anyone make an account by confirming an e-mail address. Needs mail."`
 

@@ -1,17 +1,20 @@
 package app
 
 import (
+	"github.com/danielgtaylor/huma/v2"
+
 	"linkward/internal/api"
 	"linkward/internal/overview"
 	"linkward/internal/search"
 	"linkward/internal/web/auth"
 	"linkward/internal/web/owner"
+	"linkward/internal/web/reference"
 	"linkward/internal/web/staff"
 	"linkward/internal/web/ui"
 )
 
 // buildConsole serves the web pages, over the services that the API uses.
-func (a *App) buildConsole(services api.Options) error {
+func (a *App) buildConsole(services api.Options, document *huma.OpenAPI) error {
 	site, err := ui.NewSite(a.engine, ui.Options{
 		Identify: a.identify, Clients: a.clients, BaseURL: a.config.BaseURL, OperatorName: a.config.OperatorName,
 		BasicChecksOnly: !a.config.hasThreatSource(), Log: a.log,
@@ -33,7 +36,7 @@ func (a *App) buildConsole(services api.Options) error {
 
 	// admin
 
-	// reference
+	reference.Mount(site, document)
 
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"linkward/internal/redirect"
+	"linkward/internal/redirect/page"
 )
 
 // buildRedirector comes after every role that adds routes, since it stands in front of them.
@@ -14,7 +15,7 @@ func (a *App) buildRedirector(ctx context.Context) (err error) {
 	}
 	a.redirector, err = redirect.New(ctx, redirect.Options{
 		DB: a.storage.DB, Domains: a.domains, RedisURL: a.storage.redisURL, Clicks: a.countClicks(geography), Rechecks: a.rechecks, BaseURL: a.config.BaseURL,
-		Limiter: a.limiter, Clients: a.clients, Reports: a.reports, BasicChecksOnly: !a.config.hasThreatSource(),
+		Limiter: a.limiter, Clients: a.clients, Reports: a.reports, Pages: a.visitorPages, BasicChecksOnly: !a.config.hasThreatSource(),
 		CacheBytes: uint64(a.config.CacheMB) << 20, MaxStaleness: a.config.MaxStaleness, Log: a.log,
 	})
 	if err != nil {
@@ -23,5 +24,18 @@ func (a *App) buildRedirector(ctx context.Context) (err error) {
 	a.handler = a.redirector.Handler(a.engine)
 	a.loops = append(a.loops, a.redirector.Run)
 	a.readiness = append(a.readiness, func(context.Context) error { return a.redirector.Ready() })
+	return nil
+}
+
+// readVisitorPages comes before any server is started, so that a broken template is refused at once.
+func (a *App) readVisitorPages() error {
+	contact, err := page.ParseContact(a.config.AbuseContact)
+	if err != nil {
+		return settingError("ABUSE_CONTACT", err)
+	}
+	operator := page.Operator{Name: a.config.OperatorName, Contact: contact}
+	if a.visitorPages, err = page.NewRenderer(page.Options{Operator: operator, TemplateDir: a.config.TemplateDir, Log: a.log}); err != nil {
+		return settingError("TEMPLATE_DIR", err)
+	}
 	return nil
 }

@@ -44,6 +44,7 @@ func TestTheHostPicksTheDomain(t *testing.T) {
 	assert.Equal(t, http.StatusNotFound, visit("b.example/sale").Code)
 	assert.Equal(t, http.StatusNotFound, visit("b.example/").Code)
 	assert.Equal(t, http.StatusOK, visit("a.example/robots.txt").Code)
+	assert.Contains(t, visit("a.example/.well-known/security.txt").Body.String(), "no security contact")
 
 	assert.Contains(t, visit("a.example/nothing+").Body.String(), `action="/@not-found+"`)
 	report := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "http://a.example/@not-found+", strings.NewReader("category=spam"))

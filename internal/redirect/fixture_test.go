@@ -26,6 +26,7 @@ import (
 	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
 	"linkward/internal/redirect"
+	"linkward/internal/redirect/page"
 	"linkward/internal/report"
 	"linkward/internal/testenv"
 )
@@ -154,9 +155,11 @@ func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process
 	require.NoError(w.t, err)
 	reports, err := report.NewService(report.Options{DB: db, Limiter: limiter, Policies: policies, BaseURL: site})
 	require.NoError(w.t, err)
+	pages, err := page.NewRenderer(page.Options{Log: log})
+	require.NoError(w.t, err)
 	redirector, err := redirect.New(w.t.Context(), redirect.Options{
 		DB: db, Domains: directory, RedisURL: w.redis.URL, Clicks: clicks, Rechecks: rechecks,
-		Limiter: limiter, Clients: clients, Reports: reports, BasicChecksOnly: true,
+		Limiter: limiter, Clients: clients, Reports: reports, Pages: pages, BasicChecksOnly: true,
 		BaseURL: site, CacheBytes: 1 << 20, MaxStaleness: maxStaleness, Log: log,
 	})
 	require.NoError(w.t, err)

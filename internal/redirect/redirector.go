@@ -30,6 +30,7 @@ type Options struct {
 	Limiter  *ratelimit.Limiter
 	Clients  *clientaddr.Resolver
 	Reports  *report.Service
+	Pages    *page.Renderer
 	// BasicChecksOnly makes previews say that no threat source is on.
 	BasicChecksOnly bool
 	// BaseURL is the public origin of short links.
@@ -81,7 +82,7 @@ func New(ctx context.Context, options Options) (*Redirector, error) {
 		direct: direct, limiter: options.Limiter, clients: options.Clients, reports: options.Reports,
 		log: options.Log, basicChecksOnly: options.BasicChecksOnly,
 		links: links, domains: options.Domains, clicks: options.Clicks, rechecks: options.Rechecks,
-		pages: page.NewRenderer(), origins: origins, noStore: []string{"no-store"},
+		pages: options.Pages, origins: origins, noStore: []string{"no-store"},
 	}
 	options.DB.OnLinksChanged(r.Evict)
 	return r, nil

@@ -32,7 +32,7 @@ func TestEachStatusHasItsAnswer(t *testing.T) {
 		status int
 		text   string
 	}{
-		"active": {302, ""}, "pending": {202, `http-equiv="refresh"`}, "edited": {202, "Checking"}, "warned": {200, "It looks odd."},
+		"active": {302, ""}, "pending": {202, "go on by itself"}, "edited": {202, "Checking"}, "warned": {200, "It looks odd."},
 		"disabled": {403, "phishing"}, "deleted": {410, "ended"}, "expired": {410, "ended"}, "unknown": {404, "no such link"},
 	} {
 		for _, method := range []string{http.MethodGet, http.MethodHead} {

@@ -27,7 +27,7 @@ func (r *Renderer) NotYet(w http.ResponseWriter) { r.send(w, http.StatusNotFound
 
 // QueryTooLong refuses a query that is too long to forward.
 func (r *Renderer) QueryTooLong(w http.ResponseWriter, code string, maxBytes int) {
-	r.send(w, http.StatusRequestURITooLong, r.render(content{Tone: toneNeutral, Title: "This address is too long", Code: code, Text: []string{
+	r.send(w, http.StatusRequestURITooLong, r.render(content{Name: "bad-request", Tone: toneNeutral, Title: "This address is too long", Code: code, Text: []string{
 		"At most " + strconv.Itoa(maxBytes) + " characters may follow the question mark. You can open the link without them.",
 	}}))
 }
@@ -38,7 +38,7 @@ func (r *Renderer) Button(w http.ResponseWriter, target *link.Target) {
 	if target.Controls.SingleUse || target.Controls.MaxClicks == 1 {
 		why = "It can be opened only once. The button uses it up."
 	}
-	r.sendForm(w, http.StatusOK, content{Tone: toneNeutral, Title: "Open this link?", Text: []string{why}, Gate: &gate{Action: actionOf(target)}})
+	r.sendForm(w, http.StatusOK, content{Name: "button", Tone: toneNeutral, Title: "Open this link?", Text: []string{why}, Gate: &gate{Action: actionOf(target)}})
 }
 
 // Password asks for the link's password.
@@ -57,7 +57,7 @@ func (r *Renderer) TooManyTries(w http.ResponseWriter, target *link.Target, refu
 }
 
 func (r *Renderer) askPassword(w http.ResponseWriter, status int, target *link.Target, tone tone, text string) {
-	r.sendForm(w, status, content{Tone: tone, Title: "This link has a password", Text: []string{text}, Gate: &gate{Action: actionOf(target), AskPassword: true}})
+	r.sendForm(w, status, content{Name: "password", Tone: tone, Title: "This link has a password", Text: []string{text}, Gate: &gate{Action: actionOf(target), AskPassword: true}})
 }
 
 // refuse sets the headers for a refused form, and returns its status.

@@ -36,7 +36,7 @@ func (Report) Categories() []evidence.Category {
 
 // Preview describes a link, and offers to report it.
 func (r *Renderer) Preview(w http.ResponseWriter, shown Preview) {
-	page := content{Tone: toneNeutral, Title: "About this link", Preview: &shown, Report: &Report{Code: shown.Code}}
+	page := content{Name: "preview", Tone: toneNeutral, Title: "About this link", Preview: &shown, Report: &Report{Code: shown.Code}}
 	switch shown.Status {
 	case link.Warned:
 		page.Tone = toneCaution
@@ -49,12 +49,12 @@ func (r *Renderer) Preview(w http.ResponseWriter, shown Preview) {
 
 // Reported thanks the sender of a report.
 func (r *Renderer) Reported(w http.ResponseWriter) {
-	r.send(w, http.StatusAccepted, r.render(content{Tone: toneNeutral, Title: "Thank you for your report", Text: []string{
+	r.send(w, http.StatusAccepted, r.render(content{Name: "reported", Tone: toneNeutral, Title: "Thank you for your report", Text: []string{
 		"It has been received.",
 	}}))
 }
 
 // ReportRefused gives the form back with what was typed, and says what to change.
 func (r *Renderer) ReportRefused(w http.ResponseWriter, typed Report, refusal *problem.Error) {
-	r.sendForm(w, refuse(w, refusal), content{Tone: toneCaution, Title: "Your report was not sent", Text: []string{refusal.Detail}, Report: &typed})
+	r.sendForm(w, refuse(w, refusal), content{Name: "report", Tone: toneCaution, Title: "Your report was not sent", Text: []string{refusal.Detail}, Report: &typed})
 }

@@ -4,22 +4,15 @@ package page
 import (
 	"bytes"
 	"crypto/sha256"
-	"embed"
 	"encoding/base64"
+	"errors"
+	"fmt"
 	"html/template"
+	"log/slog"
 	"net/http"
 	"strconv"
 
 	"linkward/internal/link"
-)
-
-var (
-	//go:embed templates/*.html
-	templates embed.FS
-	//go:embed templates/style.css
-	style string
-	//go:embed templates/icon.svg
-	icon []byte
 )
 
 // tone picks a page's colour and mark.
@@ -32,11 +25,14 @@ const (
 	toneDanger  tone = "danger"
 )
 
-// content is what the layout shows.
+// content is what the layout shows. Operators' templates rely on its fields, which docs/redirects.md lists.
 type content struct {
-	Tone  tone
-	Title string
-	Text  []string
+	// Name tells the pages apart.
+	Name     string
+	Operator Operator
+	Tone     tone
+	Title    string
+	Text     []string
 	// Code, if set, adds a way back to that short link.
 	Code        string
 	Warning     *warning
@@ -46,32 +42,74 @@ type content struct {
 	Attribution *link.Attribution
 }
 
+// Operator is who runs the service. Either part may be unset.
+type Operator struct {
+	Name    string
+	Contact Contact
+}
+
+// Options say whose pages they are.
+type Options struct {
+	Operator Operator
+	// TemplateDir, if set, holds files that replace the built-in ones of the same names.
+	TemplateDir string
+	Log         *slog.Logger
+}
+
 // Renderer writes pages. It is safe for concurrent use.
 type Renderer struct {
-	layout *template.Template
+	operator Operator
+	files    theme
+	// fallback is the built-in layout, for a visit at which the operator's fails.
+	layout, fallback *template.Template
+	noteFault        func(error)
 	// policy leaves out form-action, which does not fall back to default-src.
 	policy string
 	// The pages that never vary are rendered once, since scanners and outages bring them by the thousand.
 	home, unknown, notYet, gone, pending, rechecking, unavailable []byte
 }
 
-// NewRenderer parses the embedded templates.
-func NewRenderer() *Renderer {
+// NewRenderer parses the templates and tries every page, so that a fault shows before a visitor comes.
+func NewRenderer(options Options) (*Renderer, error) {
+	own, err := builtInTheme()
+	if err != nil {
+		return nil, err
+	}
+	r := &Renderer{operator: options.Operator, files: own, noteFault: func(err error) {
+		options.Log.Error("a template failed, so the built-in page was shown", "error", err)
+	}}
+	if options.TemplateDir != "" {
+		if r.files, err = own.replacedFrom(options.TemplateDir); err != nil {
+			return nil, err
+		}
+	}
+	style := r.files[styleFile]
 	styleHash := sha256.Sum256([]byte(style))
-	stylesheet := func() template.CSS { return template.CSS(style) } //nolint:gosec // our own embedded file
-	r := &Renderer{
-		layout: template.Must(template.New("layout.html").Funcs(template.FuncMap{"style": stylesheet, "spell": spell}).ParseFS(templates, "templates/*.html")),
-		policy: "default-src 'none'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'; style-src 'sha256-" +
-			base64.StdEncoding.EncodeToString(styleHash[:]) + "'",
+	r.policy = "default-src 'none'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'; style-src 'sha256-" +
+		base64.StdEncoding.EncodeToString(styleHash[:]) + "'"
+	if r.fallback, err = own.parse(style); err != nil {
+		return nil, err
+	}
+	if r.layout, err = r.files.parse(style); err != nil {
+		return nil, err
+	}
+	if err := r.try(); err != nil {
+		return nil, err
 	}
 	r.renderFixed()
-	return r
+	return r, nil
 }
 
 func (r *Renderer) render(page content) []byte {
+	page.Operator = r.operator
 	var body bytes.Buffer
-	if err := r.layout.Execute(&body, page); err != nil {
-		panic(err) // only a fault in an embedded template can cause it
+	err := r.layout.Execute(&body, page)
+	if err == nil && len(bytes.TrimSpace(body.Bytes())) == 0 {
+		err = errors.New(layoutFile + " shows nothing")
+	}
+	if err != nil {
+		body.Reset()
+		r.noteFault(fmt.Errorf("the page %q: %w", page.Name, errors.Join(err, r.fallback.Execute(&body, page))))
 	}
 	return body.Bytes()
 }

@@ -28,7 +28,7 @@ type warning struct {
 // Warned gives the reason for doubting a link, with a button that posts to it.
 func (r *Renderer) Warned(w http.ResponseWriter, target *link.Target, told Warning) {
 	r.sendForm(w, http.StatusOK, content{
-		Tone: toneCaution, Title: "Take care with this link",
+		Name: "warning", Tone: toneCaution, Title: "Take care with this link",
 		Warning: &warning{Warning: told, Action: actionOf(target), Revision: target.Revision},
 	})
 }

@@ -1,0 +1,107 @@
+package reference
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+)
+
+// manual is the document, in the order of reading.
+type manual struct {
+	Description string
+	Sections    []section
+	// Refusal holds the fields of an error, which are the same for every operation.
+	Refusal table
+	// Objects are those that a field refers to.
+	Objects []table
+}
+
+type section struct {
+	Tag        string
+	Operations []operation
+}
+
+type operation struct {
+	ID, Method, Path, Summary, Description, Who string
+	Tables                                      []table
+}
+
+// table lists parameters, or the fields of a body or an object.
+type table struct {
+	Title string
+	// Formats are the media types of a body.
+	Formats []string
+	Fields  []field
+}
+
+var callers = map[string]string{"anyone": "Anyone", "account": "Any account", "staff": "Moderators and admins", "admin": "Admins"}
+
+func manualOf(document *huma.OpenAPI) manual {
+	schemas := &schemas{registry: document.Components.Schemas}
+	m := manual{Description: document.Info.Description}
+	for _, tag := range document.Tags {
+		m.Sections = append(m.Sections, section{Tag: tag.Name})
+	}
+	for _, path := range slices.Sorted(maps.Keys(document.Paths)) {
+		item := document.Paths[path]
+		for _, op := range []*huma.Operation{item.Post, item.Get, item.Put, item.Patch, item.Delete} {
+			if op == nil {
+				continue
+			}
+			m.add(cmp.Or(cmp.Or(op.Tags...), "Other"), operationOf(op, schemas))
+			if refusal := op.Responses["default"]; refusal != nil {
+				m.Refusal = schemas.body("Every refusal", refusal.Content)
+			}
+		}
+	}
+	m.Objects = schemas.objects()
+	return m
+}
+
+func (m *manual) add(tag string, op operation) {
+	at := slices.IndexFunc(m.Sections, func(s section) bool { return s.Tag == tag })
+	if at < 0 {
+		at, m.Sections = len(m.Sections), append(m.Sections, section{Tag: tag})
+	}
+	m.Sections[at].Operations = append(m.Sections[at].Operations, op)
+}
+
+func operationOf(op *huma.Operation, schemas *schemas) operation {
+	shown := operation{
+		ID: op.OperationID, Method: op.Method, Path: op.Path, Summary: op.Summary, Description: op.Description,
+		Who: callers[fmt.Sprint(op.Extensions["x-access"])],
+	}
+	for _, place := range [][2]string{{"path", "In the path"}, {"query", "In the query"}, {"header", "Headers"}} {
+		parameters := table{Title: place[1]}
+		for _, parameter := range op.Parameters {
+			if parameter.In == place[0] {
+				f := schemas.field(parameter.Name, parameter.Schema, parameter.Required)
+				f.Description = cmp.Or(parameter.Description, f.Description)
+				parameters.Fields = append(parameters.Fields, f)
+			}
+		}
+		if parameters.Fields != nil {
+			shown.Tables = append(shown.Tables, parameters)
+		}
+	}
+	if op.RequestBody != nil {
+		shown.Tables = append(shown.Tables, schemas.body("Body", op.RequestBody.Content))
+	}
+	for _, name := range slices.Sorted(maps.Keys(op.Responses)) {
+		if status, err := strconv.Atoi(name); err == nil {
+			shown.Tables = append(shown.Tables, schemas.body("Answer: "+name+" "+http.StatusText(status), op.Responses[name].Content))
+		}
+	}
+	return shown
+}
+
+// Anchor names the section in an address.
+func (s section) Anchor() string {
+	return "tag-" + strings.ReplaceAll(strings.ToLower(s.Tag), " ", "-")
+}
