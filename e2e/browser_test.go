@@ -37,7 +37,7 @@ func TestTheBrowserFindsFaults(t *testing.T) {
 
 	tab := browser.Open(t, &harness.Process{URL: site.URL})
 	tab.Go("/sound")
-	tab.Inspect("sound")
+	assert.Empty(t, tab.Faults())
 	tab.Click("Up")
 	tab.Click("Save")
 	tab.Fill("Words", "a")

@@ -91,7 +91,7 @@ func TestVisitorsPages(t *testing.T) {
 
 	plain.Go("/doubtful")
 	plain.Click("Go on anyway")
-	assert.Equal(t, strings.NewReplacer("<", "%3C", ">", "%3E").Replace(doubtful.LongURL), plain.Departure())
+	assert.Equal(t, doubtful.LongURL, plain.Departure())
 
 	plain.Go("/locked")
 	plain.Fill("Password", "guess")

@@ -90,7 +90,7 @@ func humaConfig() huma.Config {
 	config := huma.DefaultConfig("Linkward", "1")
 	config.Info.Description = "A link shortener that vets every destination before it sends a visitor there."
 	// In the order of reading.
-	for _, name := range []string{linksTag, "Analytics", "Domains", "Account", "Reports", "Appeals", "Moderation", "Administration"} {
+	for _, name := range []string{linksTag, "Analytics", "Domains", "Account", "Reports", "Appeals", "Review queue", "Moderation", "Administration"} {
 		config.Tags = append(config.Tags, &huma.Tag{Name: name})
 	}
 	config.OpenAPIPath = "/api/openapi"

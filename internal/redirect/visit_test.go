@@ -51,6 +51,7 @@ func TestEachStatusHasItsAnswer(t *testing.T) {
 				assert.Contains(t, header.Get("Content-Security-Policy"), "frame-ancestors 'none'")
 				assert.Contains(t, header.Get("X-Robots-Tag"), "noindex")
 				assert.Contains(t, body, want.text)
+				assert.Equal(t, want.status == http.StatusAccepted, header.Get("Refresh") == "3")
 				assert.NotContains(t, body, "a note for staff")
 				if code != "warned" {
 					assert.NotContains(t, body, "destination.example")

@@ -28,8 +28,9 @@ type section struct {
 }
 
 type operation struct {
-	ID, Method, Path, Summary, Description, Who string
-	Tables                                      []table
+	ID, Method, Path, Summary, Description string
+	Callers                                callers
+	Tables                                 []table
 }
 
 // table lists parameters, or the fields of a body or an object.
@@ -40,7 +41,15 @@ type table struct {
 	Fields  []field
 }
 
-var callers = map[string]string{"anyone": "Anyone", "account": "Any account", "staff": "Moderators and admins", "admin": "Admins"}
+// callers are who may call an operation. What more people may call is listed first.
+type callers struct {
+	rank int
+	Name string
+}
+
+var callersByAccess = map[string]callers{
+	"anyone": {0, "Anyone"}, "account": {1, "Any account"}, "staff": {2, "Moderators and admins"}, "admin": {3, "Admins"},
+}
 
 func manualOf(document *huma.OpenAPI) manual {
 	schemas := &schemas{registry: document.Components.Schemas}
@@ -60,6 +69,9 @@ func manualOf(document *huma.OpenAPI) manual {
 			}
 		}
 	}
+	for _, s := range m.Sections {
+		slices.SortStableFunc(s.Operations, func(a, b operation) int { return a.Callers.rank - b.Callers.rank })
+	}
 	m.Objects = schemas.objects()
 	return m
 }
@@ -75,7 +87,7 @@ func (m *manual) add(tag string, op operation) {
 func operationOf(op *huma.Operation, schemas *schemas) operation {
 	shown := operation{
 		ID: op.OperationID, Method: op.Method, Path: op.Path, Summary: op.Summary, Description: op.Description,
-		Who: callers[fmt.Sprint(op.Extensions["x-access"])],
+		Callers: callersByAccess[fmt.Sprint(op.Extensions["x-access"])],
 	}
 	for _, place := range [][2]string{{"path", "In the path"}, {"query", "In the query"}, {"header", "Headers"}} {
 		parameters := table{Title: place[1]}
