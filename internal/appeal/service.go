@@ -41,6 +41,35 @@ func (s *Service) List(ctx context.Context, by identity.Account, state postgres.
 	if err != nil {
 		return nil, 0, err
 	}
+	return s.pageOf(ctx, appeals, limit)
+}
+
+// Latest is List with the newest first, from below the id before, or from the newest if that is zero.
+func (s *Service) Latest(ctx context.Context, by identity.Account, state postgres.AppealState, before int64, limit int) (hearings []Hearing, next int64, err error) {
+	if err := by.RequireStaff(); err != nil {
+		return nil, 0, err
+	}
+	appeals, err := s.db.AppealsBefore(ctx, state, before, limit+1)
+	if err != nil {
+		return nil, 0, err
+	}
+	return s.pageOf(ctx, appeals, limit)
+}
+
+// Get returns one appeal, to staff.
+func (s *Service) Get(ctx context.Context, by identity.Account, id int64) (Hearing, error) {
+	if err := by.RequireStaff(); err != nil {
+		return Hearing{}, err
+	}
+	found, err := s.db.Appeal(ctx, id)
+	if err != nil {
+		return Hearing{}, err
+	}
+	hearings, _, err := s.pageOf(ctx, []postgres.Appeal{found}, 1)
+	return hearings[0], err
+}
+
+func (s *Service) pageOf(ctx context.Context, appeals []postgres.Appeal, limit int) (hearings []Hearing, next int64, err error) {
 	appeals, next = cut(appeals, limit)
 	ids := make([]int64, len(appeals))
 	for i, a := range appeals {

@@ -79,6 +79,12 @@ func (q *Queries) AppealsAfter(ctx context.Context, state AppealState, id int64,
 	return collectAppeals(q.conn.Query(ctx, selectAppeals+`WHERE `+appealState+` = $1 AND a.id > $2 ORDER BY a.id LIMIT $3`, state, id, limit))
 }
 
+// AppealsBefore is AppealsAfter with the newest first. An id of zero starts at the newest.
+func (q *Queries) AppealsBefore(ctx context.Context, state AppealState, id int64, limit int) ([]Appeal, error) {
+	return collectAppeals(q.conn.Query(ctx,
+		selectAppeals+`WHERE `+appealState+` = $1 AND ($2::bigint = 0 OR a.id < $2) ORDER BY a.id DESC LIMIT $3`, state, id, limit))
+}
+
 // LinkAppealsAfter is AppealsAfter for one link, in every state.
 func (q *Queries) LinkAppealsAfter(ctx context.Context, linkID, id int64, limit int) ([]Appeal, error) {
 	return collectAppeals(q.conn.Query(ctx, selectAppeals+`WHERE a.link_id = $1 AND a.id > $2 ORDER BY a.id LIMIT $3`, linkID, id, limit))
