@@ -6,6 +6,7 @@ import (
 	"linkward/internal/api"
 	"linkward/internal/overview"
 	"linkward/internal/search"
+	"linkward/internal/web/admin"
 	"linkward/internal/web/auth"
 	"linkward/internal/web/owner"
 	"linkward/internal/web/reference"
@@ -34,7 +35,10 @@ func (a *App) buildConsole(services api.Options, document *huma.OpenAPI) error {
 		Search: search.NewService(a.storage.DB, services.Reports), Overview: overview.NewService(a.storage.DB),
 	})
 
-	// admin
+	admin.Mount(site, admin.Options{
+		Accounts: services.Accounts, Appeals: services.Appeals, Domains: services.Domains, Record: services.Record,
+		Reports: services.Reports, Takedowns: services.Takedowns, Log: a.log,
+	})
 
 	reference.Mount(site, document)
 
