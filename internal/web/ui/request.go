@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"path"
 	"strconv"
 	"strings"
 
@@ -79,9 +78,10 @@ func (r *Request) Redirect(to, notice string) error {
 	return nil
 }
 
+// localAddress refuses ".." outright: around an escaped slash, a browser climbs further than path.Clean would.
 func localAddress(to string) string {
 	target, err := url.Parse(to)
-	if err != nil || !strings.HasPrefix(to, "/app/") || strings.Contains(target.Path, `\`) || !strings.HasPrefix(path.Clean(target.Path), "/app/") {
+	if err != nil || !strings.HasPrefix(to, "/app/") || strings.Contains(target.Path, `\`) || strings.Contains(target.Path, "..") {
 		return HomePath
 	}
 	return target.String()
