@@ -24,7 +24,7 @@ if (importForm) {
       if (answer.redirected) return location.assign(answer.url);
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       if (answer.ok) show(...page.getElementById("outcome").children);
-      else say(page.querySelector("[role=alert], main p")?.textContent ?? `The server answered ${answer.status}.`, "danger");
+      else say((page.querySelector("[role=alert]") ?? page.querySelector("main p"))?.textContent ?? `The server answered ${answer.status}.`, "danger");
     } catch {
       if (signal.aborted) return;
       say("The file could not be sent. Choose it again.", "danger");
