@@ -41,9 +41,10 @@ func TestAnOwnerShortensEditsAndAppeals(t *testing.T) {
 	ownerSetsOptions(t, tab, api)
 	ownerEditsOneField(t, tab, api)
 	ownerReadsVisits(t, tab, d)
-	ownerAppeals(t, tab, api)
+	ownerAppeals(t, tab, d, p.Client(d.Account("moderator")), api)
 
 	tab.Go("/app/links?made=" + made.Code)
+	assert.Contains(t, tab.Text(), "3,200 clicks")
 	tab.Inspect("links")
 	tab.Fill("Search", "SPRING")
 	tab.Submit()
@@ -141,7 +142,8 @@ func ownerReadsVisits(t *testing.T, tab *browser.Tab, d *harness.Deployment) {
 		FROM links l, generate_series(0, 27) day, (VALUES ('click', '', 10), ('bot', '', 1), ('country', 'DE', 5), ('country', 'JP', 3), ('country', 'BR', 1),
 			('referrer', 'news.example', 6), ('referrer', $$` + browser.Markup + `$$, 1), ('device', 'mobile', 7), ('device', 'desktop', 3),
 			('browser', 'Safari', 5), ('browser', 'Chrome', 4), ('browser', 'Firefox', 1)) v(facet, value, weight)
-		WHERE l.code = 'spring'`)
+		WHERE l.code = 'spring';
+		INSERT INTO click_counts (link_id, clicks, rate, usual_rate) SELECT id, 3200, 0, 0 FROM links WHERE code = 'spring'`)
 	tab.Go("/app/links/spring")
 	for _, text := range []string{"Clicks\n3,200", "Germany\n1,600", "Mobile\n2,240", "Direct\n960", browser.Markup, "Destination changed", "https://shop.example.net/old"} {
 		assert.Contains(t, tab.Text(), text)
@@ -161,13 +163,17 @@ func ownerReadsVisits(t *testing.T, tab *browser.Tab, d *harness.Deployment) {
 	assert.Equal(t, "/app/analytics/visits.csv?period=30d&tag=team", tab.Attribute("[href*='.csv']", "href"))
 }
 
-func ownerAppeals(t *testing.T, tab *browser.Tab, api *harness.Client) {
+func ownerAppeals(t *testing.T, tab *browser.Tab, d *harness.Deployment, moderator, api *harness.Client) {
 	mustAnswer(t, http.StatusCreated, api, http.MethodPost, harness.LinksPath, `{"long_url":"https://draw.example/win","custom_alias":"prize"}`)
 	api.AwaitVerdict("prize")
-	api.Disable("prize")
+	require.Less(t, moderator.Do(http.MethodPost, "/api/v1/moderation/urls/prize/rescan", nil).Status, http.StatusMultipleChoices)
+	moderator.Disable("prize")
 	tab.Go("/app/links/prize")
 	assert.Contains(t, tab.Text(), "This link is disabled")
 	assert.Contains(t, tab.Text(), "It asks for bank passwords.")
+	assert.Contains(t, tab.Text(), "Disabled by staff")
+	assert.NotContains(t, tab.Text(), "moderator2@")
+	assert.Equal(t, 3, tab.Count("#history li"), "created, checked and disabled, but not the rescan")
 	tab.Click("Appeal this decision")
 	tab.Fill("Your message", " ")
 	tab.Click("Send the appeal")
@@ -177,12 +183,21 @@ func ownerAppeals(t *testing.T, tab *browser.Tab, api *harness.Client) {
 	assert.Contains(t, tab.Text(), "Your appeal is waiting for a moderator")
 	assert.NotContains(t, tab.Text(), "Appeal this decision")
 
-	mustAnswer(t, http.StatusOK, api, http.MethodPost, "/api/v1/moderation/appeals/1/deny", `{"reason":"The form is still there."}`)
+	mustAnswer(t, http.StatusOK, moderator, http.MethodPost, "/api/v1/moderation/appeals/1/deny", `{"reason":"The form is still there."}`)
 	tab.Go("/app/links/prize")
 	for _, text := range []string{"Your appeal was denied", browser.Markup, "The form is still there.", "Appeal this decision"} {
 		assert.Contains(t, tab.Text(), text)
 	}
 	tab.Inspect("link-restricted")
+
+	// Google's terms govern how its verdicts are worded, and for how long.
+	for age, text := range map[string]string{"1 minute": "Advisory provided by Google", "1 hour": "The destination is being checked again."} {
+		d.Exec(`UPDATE restrictions SET evidence = jsonb_build_array(jsonb_build_object(
+			'name', 'listed', 'source', 'safebrowsing', 'url', 'https://draw.example/win', 'observed_at', now() - interval '` + age + `'))`)
+		tab.Go("/app/links/prize")
+		assert.Contains(t, tab.Text(), text)
+		assert.NotContains(t, tab.Text(), "It asks for bank passwords.")
+	}
 }
 
 func TestAnOwnerImportsAndManagesKeys(t *testing.T) {
