@@ -39,7 +39,7 @@ func TestFromTheFirstStartToASecondFactor(t *testing.T) {
 	choosePassword(tab, first)
 
 	require.Equal(t, "/app/account/second-factor", tab.Path(), "policy sends staff here first")
-	secret, enrolled := tab.Attribute("[name=secret]", "value"), time.Now()
+	secret := tab.Attribute("[name=secret]", "value")
 	confirm := func(code, button string) {
 		tab.Fill("Password", browser.Password)
 		tab.Fill("Code", code)
@@ -49,7 +49,7 @@ func TestFromTheFirstStartToASecondFactor(t *testing.T) {
 	require.Equal(t, browser.Markup, tab.Value("Code"))
 	require.Contains(t, tab.Text(), secret, "a mistake needs no second scan")
 	tab.Inspect("auth-enrol")
-	confirm(appCode(t, secret, enrolled), "Turn on")
+	confirm(appCode(t, secret, time.Now()), "Turn on")
 	recovery := recoveryCode.FindAllString(tab.Text(), -1)
 	require.Len(t, recovery, 10)
 	tab.Inspect("auth-recovery")
@@ -63,7 +63,7 @@ func TestFromTheFirstStartToASecondFactor(t *testing.T) {
 	tab.Fill("Password", browser.Password)
 	tab.Submit()
 	tab.Inspect("auth-code")
-	tab.Fill("Code", appCode(t, secret, enrolled.Add(30*time.Second)))
+	tab.Fill("Code", appCode(t, secret, time.Now().Add(30*time.Second))) // the present code may be the spent one
 	tab.Submit()
 	require.Equal(t, "/app/invitations", tab.Path())
 

@@ -62,6 +62,7 @@ func (p *pages) enrol(r *ui.Request) error {
 		return p.refuseSecondFactor(r, err)
 	}
 	r.StartSession(session.Token, session.Lifetime)
+	r.MustEnrol = false
 	return recoveryPage.Show(r, codes)
 }
 

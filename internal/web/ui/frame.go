@@ -60,6 +60,9 @@ type Entry struct {
 
 // Navigation returns the pages that the viewer may open.
 func (f *Frame) Navigation() []Section {
+	if f.MustEnrol {
+		return nil
+	}
 	entry := func(title, path, icon string) Entry {
 		return Entry{title, path, icon, strings.HasPrefix(f.request.HTTP.URL.Path+"/", path+"/")}
 	}
