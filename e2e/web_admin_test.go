@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	lookalikeHost = "xn--pypal-4ve.example"
-	lookalikeRead = "reads as pаypal[.]example"
+	imitationHost = "xn--pypal-4ve.example"
+	imitationRead = "reads as pаypal[.]example"
 	// hostileProse has markup and a URL, and shownProse is how staff must see it.
 	hostileProse = "See https://bad.example/login " + browser.Markup
 	shownProse   = "See hxxps://bad[.]example/login " + browser.Markup
 )
 
-// staffDesk is a signed-in moderator or admin, and an owner whose links they act on.
-type staffDesk struct {
+// adminDesk is a signed-in moderator or admin, and an owner whose links they act on.
+type adminDesk struct {
 	*browser.Tab
 	t          *testing.T
 	d          *harness.Deployment
@@ -35,11 +35,11 @@ type staffDesk struct {
 	session *harness.Client
 }
 
-func openStaffDesk(t *testing.T, role string) *staffDesk {
+func openAdminDesk(t *testing.T, role string) *adminDesk {
 	t.Helper()
 	d := harness.Shared(t)
 	p := d.Serve()
-	desk := &staffDesk{Tab: browser.Open(t, p), t: t, d: d, p: p}
+	desk := &adminDesk{Tab: browser.Open(t, p), t: t, d: d, p: p}
 	desk.api = p.Client(desk.SignInAs(d, role))
 	email, key := d.NamedAccount("member")
 	desk.owner, desk.ownerEmail = p.Client(key), email
@@ -60,19 +60,19 @@ type deskAccount struct {
 	Limits map[string]*int `json:"limits"`
 }
 
-func (s *staffDesk) accountOf(holder *harness.Client) deskAccount {
+func (s *adminDesk) accountOf(holder *harness.Client) deskAccount {
 	return harness.Expect[deskAccount](s.t, http.StatusOK, holder.Do(http.MethodGet, "/api/v1/account", nil))
 }
 
-func (s *staffDesk) pageOf(holder *harness.Client) string {
+func (s *adminDesk) pageOf(holder *harness.Client) string {
 	return fmt.Sprintf("/app/accounts/%d", s.accountOf(holder).ID)
 }
 
-func (s *staffDesk) post(path string, form url.Values) harness.Answer {
+func (s *adminDesk) post(path string, form url.Values) harness.Answer {
 	return s.session.Do(http.MethodPost, path, []byte(form.Encode()))
 }
 
-func (s *staffDesk) shows(texts ...string) {
+func (s *adminDesk) shows(texts ...string) {
 	s.t.Helper()
 	shown := strings.Join(strings.Fields(s.Text()), " ")
 	for _, text := range texts {
@@ -81,7 +81,7 @@ func (s *staffDesk) shows(texts ...string) {
 }
 
 // inspect also requires that no destination is live, as a link or as text that could be pasted.
-func (s *staffDesk) inspect(name string) {
+func (s *adminDesk) inspect(name string) {
 	s.t.Helper()
 	require.Zero(s.t, s.Count(`a[href*="//"]`), name)
 	require.NotContains(s.t, s.Text(), "https://", name)
@@ -90,9 +90,9 @@ func (s *staffDesk) inspect(name string) {
 
 func TestAModeratorTakesDownHearsAppealsAndReadsTheRecord(t *testing.T) {
 	t.Parallel()
-	s := openStaffDesk(t, "moderator")
-	login := s.owner.CreateActive("https://" + lookalikeHost + "/login")
-	verify := s.owner.CreateActive("https://secure." + lookalikeHost + "/verify?step=2")
+	s := openAdminDesk(t, "moderator")
+	login := s.owner.CreateActive("https://" + imitationHost + "/login")
+	verify := s.owner.CreateActive("https://secure." + imitationHost + "/verify?step=2")
 	shop := s.owner.CreateActive("https://shop.example/offer")
 
 	s.takeDownADomain(login, shop)
@@ -103,7 +103,7 @@ func TestAModeratorTakesDownHearsAppealsAndReadsTheRecord(t *testing.T) {
 	s.suspendAMember()
 }
 
-func (s *staffDesk) takeDownADomain(login, shop harness.Link) {
+func (s *adminDesk) takeDownADomain(login, shop harness.Link) {
 	t := s.t
 	s.Go("/app/takedowns/new?destination_domain=co.uk")
 	require.Equal(t, "co[.]uk", s.Value("Destination domain"))
@@ -117,10 +117,10 @@ func (s *staffDesk) takeDownADomain(login, shop harness.Link) {
 
 	s.Click("Change it")
 	require.Equal(t, hostileProse, s.Value("Reason"))
-	s.Fill("Destination domain", lookalikeHost)
+	s.Fill("Destination domain", imitationHost)
 	s.Fill("Take down the whole domain anyway", "")
 	s.Click("Start a dry run")
-	s.shows("hxxps://xn--pypal-4ve[.]example/login", lookalikeRead, shownProse, s.ownerEmail)
+	s.shows("hxxps://xn--pypal-4ve[.]example/login", imitationRead, shownProse, s.ownerEmail)
 	require.NotContains(t, s.Text(), shop.Code)
 	require.Equal(t, "active", s.owner.Get(login.Code).Status)
 	s.inspect("takedown-dry-run")
@@ -138,7 +138,7 @@ func (s *staffDesk) takeDownADomain(login, shop harness.Link) {
 }
 
 // watchATakedownFinish puts the takedown back to its start, and holds the worker up until the page is open.
-func (s *staffDesk) watchATakedownFinish() {
+func (s *adminDesk) watchATakedownFinish() {
 	ctx := s.t.Context()
 	conn, err := pgx.Connect(ctx, s.d.DatabaseURL)
 	require.NoError(s.t, err)
@@ -152,7 +152,7 @@ func (s *staffDesk) watchATakedownFinish() {
 	s.Await("In force")
 }
 
-func (s *staffDesk) undoATakedownOfCodes(shop harness.Link) {
+func (s *adminDesk) undoATakedownOfCodes(shop harness.Link) {
 	s.Go("/app/takedowns/new?account_email=nobody@linkward.test")
 	s.Fill("Reason", "Spam.")
 	s.Click("Start a dry run")
@@ -175,11 +175,11 @@ func (s *staffDesk) undoATakedownOfCodes(shop harness.Link) {
 	require.Equal(s.t, http.StatusConflict, again.Status)
 
 	s.Go("/app/takedowns")
-	s.shows(lookalikeRead, "A list of codes")
+	s.shows(imitationRead, "A list of codes")
 	s.inspect("takedowns")
 }
 
-func (s *staffDesk) hearAppeals(login, verify harness.Link) {
+func (s *adminDesk) hearAppeals(login, verify harness.Link) {
 	t := s.t
 	for _, l := range []harness.Link{login, verify} {
 		filed := s.owner.Do(http.MethodPost, harness.LinksPath+"/"+l.Code+"/appeal", harness.JSON(t, map[string]string{"message": hostileProse}))
@@ -197,7 +197,7 @@ func (s *staffDesk) hearAppeals(login, verify harness.Link) {
 	require.Equal(t, "disabled", s.owner.Get(login.Code).Status)
 
 	s.Go("/app/appeals")
-	s.shows(shownProse, lookalikeRead, "takedown 1", "revision 2")
+	s.shows(shownProse, imitationRead, "takedown 1", "revision 2")
 	s.inspect("appeals")
 	s.Fill("#appeal-1 textarea", "It is the owner's own shop.")
 	s.Click("#appeal-1 [value=grant]")
@@ -213,10 +213,10 @@ func (s *staffDesk) hearAppeals(login, verify harness.Link) {
 	require.NotContains(t, s.Text(), login.Code)
 }
 
-func (s *staffDesk) readTheRecord(login harness.Link) {
+func (s *adminDesk) readTheRecord(login harness.Link) {
 	t := s.t
 	s.Go("/app/audit")
-	s.shows("Takedown started", lookalikeRead, shownProse, "Appeal denied")
+	s.shows("Takedown started", imitationRead, shownProse, "Appeal denied")
 	s.inspect("audit")
 	s.Click("Appeal 2")
 	s.shows("Denied", "It still copies a bank's page.")
@@ -250,7 +250,7 @@ func (s *staffDesk) readTheRecord(login harness.Link) {
 	require.Contains(t, figures.Body, "appeals_by_outcome,denied,1")
 }
 
-func (s *staffDesk) suspendAMember() {
+func (s *adminDesk) suspendAMember() {
 	t := s.t
 	s.Go(s.ownerPage)
 	require.Zero(t, s.Count("[name=role], [name=confirmation]"))
@@ -273,7 +273,7 @@ func (s *staffDesk) suspendAMember() {
 
 func TestAnAdminManagesAccountsAndDomains(t *testing.T) {
 	t.Parallel()
-	s := openStaffDesk(t, "admin")
+	s := openAdminDesk(t, "admin")
 	s.changeRights()
 	s.manageADomain()
 
@@ -296,7 +296,7 @@ func TestAnAdminManagesAccountsAndDomains(t *testing.T) {
 	s.shows("This is your own account.")
 }
 
-func (s *staffDesk) changeRights() {
+func (s *adminDesk) changeRights() {
 	t := s.t
 	s.Go("/app/accounts?email=" + url.QueryEscape(browser.Markup))
 	s.shows("No account matches")
@@ -330,7 +330,7 @@ func (s *staffDesk) changeRights() {
 	require.Equal(t, s.ownerEmail, s.Value("[name=account_email]"))
 }
 
-func (s *staffDesk) manageADomain() {
+func (s *adminDesk) manageADomain() {
 	t := s.t
 	const host = "xn--bcher-kva.example"
 	usable := func() string { return s.owner.Do(http.MethodGet, "/api/v1/domains", nil).Body }
@@ -342,10 +342,10 @@ func (s *staffDesk) manageADomain() {
 	s.Fill("Root URL", "https://"+host+"/loop")
 	s.Submit()
 	s.shows("Root URL is on this shortener")
-	s.Fill("Root URL", "https://"+lookalikeHost+"/home")
+	s.Fill("Root URL", "https://"+imitationHost+"/home")
 	s.Submit()
 	s.Await("Active")
-	s.shows(lookalikeRead)
+	s.shows(imitationRead)
 	s.Fill("Not-found URL", "https://shop.example/lost")
 	s.Submit()
 	s.shows("hxxps://shop[.]example/lost")
