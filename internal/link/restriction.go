@@ -47,6 +47,14 @@ func (l *Link) WorstRestriction() (worst Restriction, found bool) {
 	return worst, found
 }
 
+// NewestRestriction returns the highest ID, which tells a form shown before a restriction from one shown after it.
+func (l *Link) NewestRestriction() (id int64) {
+	for _, restriction := range l.Restrictions {
+		id = max(id, restriction.ID)
+	}
+	return id
+}
+
 // IsPrecedent reports whether the restriction passes to the owner's later links to the same destination.
 // A moderator's disable need not, since it blocks the URL for everyone.
 func (r Restriction) IsPrecedent() bool {

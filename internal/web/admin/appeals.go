@@ -26,14 +26,6 @@ func (h hearing) Others() (others []link.Restriction) {
 	return others
 }
 
-// NewestRestriction tells a form that was shown before a restriction from one shown after it.
-func (h hearing) NewestRestriction() (id int64) {
-	for _, restriction := range h.Link.Restrictions {
-		id = max(id, restriction.ID)
-	}
-	return id
-}
-
 type appealsView struct {
 	// State is empty on the page of a single appeal.
 	State    postgres.AppealState
@@ -117,7 +109,7 @@ func (p *pages) grantAppeal(r *ui.Request) error {
 	if err != nil {
 		return err
 	}
-	if (hearing{h}).NewestRestriction() > ui.Number(r.Value("restriction")) {
+	if h.Link.NewestRestriction() > ui.Number(r.Value("restriction")) {
 		return problem.New(problem.Conflict, "restricted_again", "The link was restricted again while you read. Review it, and decide again.")
 	}
 	revision := int32(min(ui.Number(r.Value("revision")), math.MaxInt32)) //nolint:gosec // from zero to the bound
