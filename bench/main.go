@@ -32,6 +32,7 @@ func scenarios() []scenario {
 		{"takedown", bulkTakedown},
 		{"import", importFile},
 		{"bulk", bulkCreation},
+		{"pages", pages},
 	}
 }
 
@@ -42,7 +43,7 @@ type settings struct {
 	Links       int           `default:"100000" help:"Links to seed for redirects."`
 	Connections int           `default:"64" help:"Connections that the load keeps open."`
 	Backlog     int           `default:"100000" help:"Rescans to keep due in backlog."`
-	Stored      int           `default:"1000000" help:"Links to seed for listing."`
+	Stored      int           `default:"1000000" help:"Links to seed for listing and pages."`
 	Matches     int           `default:"10000" help:"Links that the feed comes to list."`
 	Rows        int           `default:"1000000" help:"Rows of the file in import."`
 	Campaign    int           `default:"10000" help:"Links to take down in takedown."`

@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"time"
+
+	"linkward/internal/link"
 )
 
 const (
@@ -20,6 +23,13 @@ type seeded struct {
 	landing string
 	// disabled is set while a visit must be refused.
 	disabled bool
+
+	// The rest may be left out, for an active and anonymous link that has just been made.
+	ownerID int64
+	age     time.Duration
+	status  link.Status
+	title   string
+	tags    []string
 }
 
 // invent returns links with the ids 1 to count. They are the same in every run.

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
 	"golang.org/x/sync/errgroup"
 
 	"linkward/internal/evidence"
@@ -14,7 +16,7 @@ import (
 	"linkward/internal/urlkey"
 )
 
-// store fills an empty database with active links that are not due for a scan. It copies rows in,
+// store fills an empty database with links that are not due for a scan. It copies rows in,
 // since the product's own way of creating a million links would take many minutes.
 func (r *rig) store(ctx context.Context, links []seeded) error {
 	var dropIndexes, createIndexes string
@@ -45,9 +47,10 @@ func (r *rig) store(ctx context.Context, links []seeded) error {
 		})
 	}
 	copyRows("links",
-		[]string{"id", "code", "domain_id", "created_at", "updated_at", "revision", "variant", "is_alias", "status", "title", "tags"},
+		[]string{"id", "code", "domain_id", "created_at", "updated_at", "revision", "variant", "is_alias", "status", "title", "tags", "owner_id"},
 		func(s seeded) []any {
-			return []any{s.id, s.code, link.DefaultDomainID, now, now, 1, 0, false, "active", "", []string{}}
+			status, tags := string(cmp.Or(s.status, link.Active)), append([]string{}, s.tags...)
+			return []any{s.id, s.code, link.DefaultDomainID, now.Add(-s.age), now, 1, 0, false, status, s.title, tags, zeronull.Int8(s.ownerID)}
 		})
 	copyRows("revisions", []string{"link_id", "number", "created_at", "judged", "url", "url_hash", "prefixes", "findings"},
 		func(s seeded) []any {

@@ -27,7 +27,7 @@ packages_of() {
     apt-get:redis) echo redis-server ;;
     apt-get:cc) echo gcc libc6-dev ;;
     brew:npm) echo node ;;
-    dnf:postgres) echo postgresql-server ;;
+    dnf:postgres) echo postgresql-server postgresql-contrib ;;
     *:postgres) echo postgresql ;;
     *:cc) echo gcc ;;
     *) echo "$1" ;;
