@@ -108,7 +108,7 @@ func TestAModeratorWorksTheQueueFromTheKeyboard(t *testing.T) {
 	s.Press("c")
 	s.Fill("Note", "The kit from last week. "+browser.Markup)
 	s.Click("Add note")
-	s.sees("Claimed by you", "reads as login[.]b\u0430nk[.]example", "(spelled xn--bnk-6cd[.]example) and wants my PIN. "+browser.Markup,
+	s.sees("Claimed by you", "login[.]b\u0430nk[.]example", "(spelled xn--bnk-6cd[.]example) and wants my PIN. "+browser.Markup,
 		"hxxp://recipes[.]example/", "post[.]example "+browser.Markup, "last week. "+browser.Markup, "Password form", sibling)
 	assert.Equal(t, 1, s.Count(`a[href="/app/takedowns/new?destination_domain=`+lookAlike+`"]`))
 	s.Inspect("case")
@@ -156,7 +156,7 @@ func TestAModeratorWorksTheQueueFromTheKeyboard(t *testing.T) {
 
 	t.Log("Search finds any link, and offers the same decisions.")
 	s.search("xn--bnk-6cd[.]example")
-	s.sees(bait, sibling, "reads as b\u0430nk[.]example")
+	s.sees(bait, sibling, "b\u0430nk[.]example")
 	assert.Equal(t, 2, s.Count("[data-row]"))
 	s.search("member1@linkward.test")
 	assert.Equal(t, 5, s.Count("[data-row]"))
