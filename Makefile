@@ -1,6 +1,10 @@
 # Linkward speaks no MessagePack; without it Gin compiles faster and smaller.
 export GOFLAGS := $(GOFLAGS) -tags=nomsgpack
 
+# The linter and the tests share one build, which compiles in half the time without inlining or debug data.
+# Under the race detector, Argon2 would take most of the sign-in tests' time.
+CHECKED = CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race '-gcflags=all=-l -dwarf=false' -gcflags=golang.org/x/crypto/argon2=-race=false"
+
 .PHONY: run build test lint bench
 
 run:
@@ -14,12 +18,11 @@ build:
 # -count=1, since Go's test cache cannot see that the end-to-end tests depend on the whole binary.
 test: e2e/browser/node_modules/axe-core/axe.min.js
 	@scripts/install.sh postgres redis cc curl chromium
-	CGO_ENABLED=1 go test -race -vet=off -count=1 ./...
+	$(CHECKED) go test -vet=off -count=1 -p 4 ./...
 
-# -race, so that the packages compiled here serve the tests too.
 lint: bin/golangci-lint
-	go vet -race ./...
-	GOFLAGS="$(GOFLAGS) -race" bin/golangci-lint run --allow-serial-runners ./...
+	$(CHECKED) GOGC=600 go vet ./...
+	$(CHECKED) GOGC=300 bin/golangci-lint run --allow-serial-runners ./...
 
 bench:
 	@scripts/install.sh postgres redis wrk
