@@ -48,7 +48,9 @@ func distinctRows(examples []Example) []*row {
 	seen := make(map[urlparts.Parts]bool, len(examples))
 	var rows []*row
 	for _, e := range examples {
-		if p := urlparts.Split(e.URL); p.Host != "" && !seen[p] {
+		p := urlparts.Split(e.URL)
+		p.Fragment = ""
+		if p.Host != "" && !seen[p] {
 			seen[p] = true
 			rows = append(rows, &row{parts: p, source: e.Source, phish: e.Phish})
 		}

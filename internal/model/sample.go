@@ -50,7 +50,7 @@ func withHost(p urlparts.Parts) urlparts.Parts {
 	if p.IsAddress {
 		return p
 	}
-	p.Host = p.Domain()
+	p.Host = p.Name + "." + p.Suffix
 	if p.Subdomain != "" {
 		p.Host = p.Subdomain + "." + p.Host
 	}
