@@ -67,7 +67,7 @@ func TestOneBoxFindsCodesDomainsAndOwners(t *testing.T) {
 		"BAD.example":                     {"hop", "sub", "Apex"},
 		"hxxps://b[.]bad[.]example/other": {"sub"},
 		"b\u0430nk.example":               {"idn"},
-		" Owner@mail.example ":            {"idn", "hop", "near", "sub", "Apex"},
+		" Owner@mail.example ":            {"idn", "hop", "near", "sub", "Apex"}, //nolint:gocritic // the spaces are the case
 		"nobody@mail.example":             nil,
 	} {
 		var found []string
