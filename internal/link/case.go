@@ -59,6 +59,14 @@ func (r Restriction) Cause() (Cause, bool) {
 	return CauseVerdict, r.Source == FromScanner && r.Severity == evidence.Suspicious && r.Rule != RuleUnchecked
 }
 
+// CaseGroup names the burst or the crowd whose one case stands for this warning too. Most restrictions have none.
+func (r Restriction) CaseGroup() string {
+	if r.Severity != evidence.Suspicious || !r.restsOnBehaviour() {
+		return ""
+	}
+	return r.Evidence[0].Group()
+}
+
 // IsHeld reports whether a lockdown keeps the link pending until a person has looked.
 func (l *Link) IsHeld() bool { return slices.ContainsFunc(l.Restrictions, isHold) }
 

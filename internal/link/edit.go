@@ -67,7 +67,7 @@ func (l *Link) applyDetails(edit Edit) (changed bool) {
 
 // revise starts an unjudged revision, which no scan that is already running can apply to.
 func (l *Link) revise(at time.Time, url string, lane Lane) {
-	next := Revision{Number: l.Revision.Number + 1, URL: url, CreatedAt: at}
+	next := Revision{Number: l.Revision.Number + 1, URL: url, CreatedAt: at, ClicksBefore: l.Clicks - l.ImportedClicks}
 	if url == l.Revision.URL {
 		next.Cleared = l.Revision.Cleared
 	}

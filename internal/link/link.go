@@ -76,6 +76,8 @@ type Revision struct {
 	Number    int32
 	URL       string
 	CreatedAt time.Time
+	// ClicksBefore is the clicks that the link had had, imported ones apart, when the revision began.
+	ClicksBefore int64
 	// Judged is set once the destination has a verdict, from the policy or from a moderator.
 	Judged   bool
 	Findings evidence.Findings

@@ -56,10 +56,15 @@ func (l *Link) NewestRestriction() (id int64) {
 }
 
 // IsPrecedent reports whether the restriction passes to the owner's later links to the same destination.
-// A moderator's disable need not, since it blocks the URL for everyone.
+// A moderator's disable need not, since it blocks the URL for everyone. Behaviour says nothing of the URL.
 func (r Restriction) IsPrecedent() bool {
 	blocksURL := r.Source == FromModerator && r.Severity == evidence.Harmful
-	return !r.Inherited && !blocksURL && r.Source != FromLockdown && r.Rule != RuleUnchecked
+	return !r.Inherited && !blocksURL && r.Source != FromLockdown && r.Rule != RuleUnchecked && !r.restsOnBehaviour()
+}
+
+func (r Restriction) restsOnBehaviour() bool {
+	other := func(s evidence.Signal) bool { return !s.IsBehaviour() }
+	return r.Source == FromScanner && len(r.Evidence) > 0 && !slices.ContainsFunc(r.Evidence, other)
 }
 
 // IsDisabledByPerson reports whether a moderator's disable or a takedown stands.

@@ -20,6 +20,7 @@ type Policy struct {
 	Standing     Standing
 	Schedule     Schedule
 	SignIn       SignIn
+	Behaviour    Behaviour
 
 	rules []rule
 }
@@ -46,6 +47,7 @@ func parse(files files) (*Policy, error) {
 		files.settings("standing.yaml", &p.Standing),
 		files.settings("schedule.yaml", &p.Schedule),
 		files.settings("signin.yaml", &p.SignIn),
+		files.settings("behaviour.yaml", &p.Behaviour),
 		files.rules(&p.rules),
 	)
 	if err != nil {

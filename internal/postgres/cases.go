@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -59,8 +60,10 @@ func (tx *Tx) OpenCase(ctx context.Context, linkID int64, cause link.Cause) (cas
 
 // CloseCase closes the open case of a locked link, unless an appeal is waiting.
 func (tx *Tx) CloseCase(ctx context.Context, linkID int64, act audit.Act, outcome link.Outcome) error {
-	_, err := tx.conn.Exec(ctx, closeCases, []closingRow{{linkID, act.At, act.AccountID, outcome}}, []int64{linkID})
-	return wrap("close a case", err)
+	var batch pgx.Batch
+	writes := caseWrites{closings: []closingRow{{linkID, act.At, act.AccountID, outcome}}, ids: []int64{linkID}, grouped: []int64{linkID}}
+	writes.queue(&batch)
+	return wrap("close a case", tx.conn.SendBatch(ctx, &batch).Close())
 }
 
 // caseWrites is what changes to links mean for their cases and appeals.
@@ -69,18 +72,25 @@ type caseWrites struct {
 	closings []closingRow
 	grants   []grantRow
 	ids      []int64
+	// grouped holds the links that share a case with others, and restored those of them that a person has restored.
+	grouped, restored []int64
 }
 
 func (w *caseWrites) add(l *link.Link, unsaved link.Unsaved) {
 	opening, lifted := openingRow{LinkID: l.ID}, false
 	for _, restriction := range unsaved.Restrictions {
-		if cause, needsCase := restriction.Cause(); needsCase && restriction.ID == 0 {
+		if cause, needsCase := restriction.Cause(); needsCase && restriction.ID == 0 && restriction.CaseGroup() == "" {
 			opening.Causes = append(opening.Causes, cause)
 		}
 		lifted = lifted || !restriction.LiftedAt.IsZero()
 	}
 	if len(opening.Causes) > 0 {
 		w.openings = append(w.openings, opening)
+	}
+	inGroup := func(r link.Restriction) bool { return r.CaseGroup() != "" }
+	grouped := slices.ContainsFunc(l.Restrictions, inGroup) || slices.ContainsFunc(unsaved.Restrictions, inGroup)
+	if grouped {
+		w.grouped = append(w.grouped, l.ID)
 	}
 	if len(unsaved.Events) == 0 {
 		return
@@ -92,6 +102,9 @@ func (w *caseWrites) add(l *link.Link, unsaved link.Unsaved) {
 		if !decided {
 			outcome, decided = link.OutcomeLapsed, true
 		}
+	}
+	if grouped && outcome == link.OutcomeRestored {
+		w.restored = append(w.restored, l.ID)
 	}
 	if decided {
 		w.closings, w.ids = append(w.closings, closingRow{l.ID, last.At, last.Actor.AccountID, outcome}), append(w.ids, l.ID)
@@ -106,4 +119,6 @@ func (w *caseWrites) queue(batch *pgx.Batch) {
 		batch.Queue(closeCases, w.closings, w.ids)
 	}
 	queueRows(batch, openCases, w.openings)
+	queueRows(batch, openGroupCases, w.grouped)
+	queueRows(batch, rescanClearedGroups, w.restored)
 }

@@ -50,6 +50,8 @@ type revisionRow struct {
 	Judged    bool              `json:"judged"`
 	Findings  evidence.Findings `json:"findings"`
 	Cleared   []string          `json:"cleared"`
+
+	ClicksBefore int64 `json:"clicks_before"`
 }
 
 func revisionRowOf(l *link.Link) revisionRow {
@@ -57,7 +59,7 @@ func revisionRowOf(l *link.Link) revisionRow {
 	return revisionRow{
 		LinkID: l.ID, Number: r.Number, URL: r.URL, URLHash: URLHash(r.URL),
 		Prefixes:  append([]int32{}, urlkey.Prefixes(l.URLs()...)...),
-		CreatedAt: r.CreatedAt, Judged: r.Judged, Findings: r.Findings, Cleared: r.Cleared,
+		CreatedAt: r.CreatedAt, Judged: r.Judged, Findings: r.Findings, Cleared: r.Cleared, ClicksBefore: r.ClicksBefore,
 	}
 }
 
@@ -68,14 +70,15 @@ func URLHash(url string) int64 {
 }
 
 type restrictionRow struct {
-	LinkID  int64 `json:"link_id"`
-	OwnerID int64 `json:"owner_id,omitempty"`
-	URLHash int64 `json:"url_hash"`
+	LinkID  int64  `json:"link_id"`
+	OwnerID int64  `json:"owner_id,omitempty"`
+	URLHash int64  `json:"url_hash"`
+	Group   string `json:"case_group,omitempty"`
 	link.Restriction
 }
 
 func restrictionRowOf(l *link.Link, restriction link.Restriction) restrictionRow {
-	row := restrictionRow{LinkID: l.ID, URLHash: precedentHash(l.Revision.URL), Restriction: restriction}
+	row := restrictionRow{LinkID: l.ID, URLHash: precedentHash(l.Revision.URL), Group: restriction.CaseGroup(), Restriction: restriction}
 	if restriction.IsPrecedent() {
 		row.OwnerID = l.OwnerID
 	}

@@ -74,7 +74,7 @@ func (s *scan) remainingEvidence(restriction link.Restriction) (remaining []evid
 		asked := old.Source != evidence.SourceProbe && s.review.Consulted(old.Source) && hasHop(s.review.Hops, old.URL)
 		if fresh, repeated := repeatOf(old, s.review); repeated {
 			remaining = append(remaining, fresh)
-		} else if !asked {
+		} else if !asked && !s.behaviour.Withdraws(old) {
 			remaining = append(remaining, old)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
+	"linkward/internal/safety/behaviour"
 )
 
 // scan is one look at one revision of a link.
@@ -20,6 +21,7 @@ type scan struct {
 	owner identity.Account
 	// precedents are restrictions on the owner's other links to this destination.
 	precedents []link.Restriction
+	behaviour  behaviour.Observation
 
 	// chain is the hops and what the probe saw; findings adds the other checks.
 	chain, findings evidence.Findings
@@ -61,6 +63,7 @@ func (s *scan) check(ctx context.Context, scanner *Scanner) {
 		inquiry.Familiar = s.link.Revision.Findings.Hops
 	}
 	s.findings = scanner.Check(ctx, s.chain, inquiry)
+	s.findings.Signals = append(s.findings.Signals, s.behaviour.Signals...)
 
 	var accused evidence.Findings
 	allRepeated := true
@@ -69,6 +72,9 @@ func (s *scan) check(ctx context.Context, scanner *Scanner) {
 			continue
 		}
 		for _, signal := range restriction.Evidence {
+			if signal.IsBehaviour() {
+				continue // no check has anything to say of it
+			}
 			accused.Hops = withHops(accused.Hops, []evidence.Hop{{URL: signal.URL}})
 			_, repeated := repeatOf(signal, s.findings)
 			allRepeated = allRepeated && repeated

@@ -9,6 +9,7 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
+	"linkward/internal/safety/behaviour"
 )
 
 const (
@@ -98,11 +99,15 @@ func (v *Vetter) claim(ctx context.Context, lane link.Lane, limit int) ([]*scan,
 	if err != nil {
 		return nil, err
 	}
+	observed, err := behaviour.Observe(ctx, v.db, v.policies.Current(), v.scanner.rules, links, owners)
+	if err != nil {
+		return nil, err
+	}
 	var scans []*scan
 	for _, l := range links {
 		// An edit since the claim has made a scan of its own due.
 		if claim := byLink[l.ID]; claim.Revision == l.Revision.Number {
-			scans = append(scans, &scan{claim: claim, link: l, owner: owners[l.OwnerID], precedents: precedents[l.ID]})
+			scans = append(scans, &scan{claim: claim, link: l, owner: owners[l.OwnerID], precedents: precedents[l.ID], behaviour: observed[l.ID]})
 		}
 	}
 	return scans, nil

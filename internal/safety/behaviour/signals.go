@@ -1,0 +1,135 @@
+package behaviour
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"linkward/internal/evidence"
+	"linkward/internal/identity"
+	"linkward/internal/link"
+	"linkward/internal/policy"
+	"linkward/internal/postgres"
+	"linkward/internal/urlkey"
+	"linkward/internal/urlparts"
+)
+
+// batch gathers the signals of links that await a verdict. Each kind of signal costs it a fixed number of queries.
+type batch struct {
+	db      *postgres.DB
+	limits  policy.Behaviour
+	links   []*link.Link
+	owners  map[int64]identity.Account
+	signals map[int64][]evidence.Signal
+}
+
+func (b *batch) add(l *link.Link, name, subject, detail string) {
+	b.signals[l.ID] = append(b.signals[l.ID], evidence.Signal{
+		Source: evidence.SourceBehaviour, Name: name, URL: l.Revision.URL, Subject: subject, Detail: detail,
+	})
+}
+
+// findEdits compares with the last destination that had a verdict, or a quick second edit would hide the first.
+func (b *batch) findEdits(ctx context.Context) error {
+	var ids []int64
+	var revisions []int32
+	edited := map[int64]*link.Link{}
+	for _, l := range b.links {
+		if least := b.limits.Edit.Clicks; least > 0 && l.Revision.ClicksBefore >= least {
+			ids, revisions, edited[l.ID] = append(ids, l.ID), append(revisions, l.Revision.Number), l
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	earlier, err := b.db.VettedBefore(ctx, ids, revisions)
+	for _, old := range earlier {
+		l := edited[old.LinkID]
+		if from, to := urlparts.Split(old.URL).Domain(), domainOf(l); from != to {
+			b.add(l, evidence.EditedAfterTraffic, to,
+				fmt.Sprintf("The destination moved from %s to %s after %d clicks.", from, to, l.Revision.ClicksBefore))
+		}
+	}
+	return err
+}
+
+func (b *batch) findBursts(ctx context.Context) error {
+	limits := b.limits.Burst
+	var moments []postgres.Moment
+	// The links of a bulk call share a moment, and so one count.
+	linksAt := map[postgres.Moment][]*link.Link{}
+	for _, l := range b.links {
+		moment := momentOf(l)
+		if l.OwnerID == 0 || moment.At.Sub(b.owners[l.OwnerID].CreatedAt) >= limits.AccountYoungerThan {
+			continue
+		}
+		if linksAt[moment] == nil {
+			moments = append(moments, moment)
+		}
+		linksAt[moment] = append(linksAt[moment], l)
+	}
+	if limits.Requests == 0 || len(moments) == 0 {
+		return nil
+	}
+	activity, err := b.db.ActivityBefore(ctx, moments, limits.Within, limits.Links)
+	for i, made := range activity {
+		if made.Requests < limits.Requests && made.Links < limits.Links {
+			continue
+		}
+		for _, l := range linksAt[moments[i]] {
+			b.add(l, evidence.Burst, fmt.Sprintf("account %d", l.OwnerID),
+				fmt.Sprintf("A new account had already made %d or more links within %s.", made.Links, brief(limits.Within)))
+		}
+	}
+	return err
+}
+
+func (b *batch) findCrowds(ctx context.Context) error {
+	limits := b.limits.Crowd
+	if limits.Accounts == 0 || len(b.links) == 0 {
+		return nil
+	}
+	var sightings []postgres.Sighting
+	linksOf := map[postgres.Sighting][]*link.Link{}
+	for _, l := range b.links {
+		domain := domainOf(l)
+		sighting := postgres.Sighting{Moment: momentOf(l), DomainHash: postgres.URLHash(domain), Prefix: prefixOf(domain)}
+		if linksOf[sighting] == nil {
+			sightings = append(sightings, sighting)
+		}
+		linksOf[sighting] = append(linksOf[sighting], l)
+	}
+	crowded, err := b.db.NoteSightings(ctx, sightings, limits.Within, limits.Accounts)
+	for i, isCrowded := range crowded {
+		if !isCrowded {
+			continue
+		}
+		for _, l := range linksOf[sightings[i]] {
+			b.add(l, evidence.CrowdedDomain, domainOf(l), fmt.Sprintf(
+				"%d or more accounts linked to %s within %s of its first appearing here.", limits.Accounts, domainOf(l), brief(limits.Within)))
+		}
+	}
+	return err
+}
+
+func momentOf(l *link.Link) postgres.Moment {
+	return postgres.Moment{AccountID: l.OwnerID, At: l.Revision.CreatedAt.UTC()}
+}
+
+func domainOf(l *link.Link) string { return urlparts.Split(l.Revision.URL).Domain() }
+
+// prefixOf returns the prefix under which every revision that leads into the domain is indexed.
+func prefixOf(domain string) int32 {
+	for _, candidate := range urlkey.Candidates("https://" + domain + "/") {
+		if candidate.Scope == urlkey.ScopeHost {
+			return candidate.Key.Prefix()
+		}
+	}
+	return 0
+}
+
+// brief writes 1h0m0s as 1h.
+func brief(d time.Duration) string {
+	return strings.Replace(strings.Replace(d.String(), "m0s", "m", 1), "h0m", "h", 1)
+}
