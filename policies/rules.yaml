@@ -128,6 +128,48 @@
       - about: only the first hop is on the allow list
         signals: [{ source: allowlist, name: allowed }, { name: private_hop, url: "http://192.168.1.1/" }]
 
+# Behaviour comes after the other warnings, so that a link with a fault of its own gets a case of its own.
+# behaviour.yaml holds the thresholds, and says who is exempt.
+
+- name: edited_after_traffic
+  evidence: signal.source == "behaviour" && signal.name == "edited_after_traffic"
+  verdict: suspicious
+  category: other
+  reason: The link was changed to lead to another site after it had been shared.
+  examples:
+    matches:
+      - about: a popular link moves to another domain
+        signals: [{ source: behaviour, name: edited_after_traffic }]
+    ignores:
+      - about: the new destination is on the allow list
+        signals: [{ source: behaviour, name: edited_after_traffic }, { source: allowlist, name: allowed }]
+
+- name: burst
+  evidence: signal.source == "behaviour" && signal.name == "burst"
+  verdict: suspicious
+  category: spam
+  reason: The link is one of very many that a new account made in a short time.
+  examples:
+    matches:
+      - about: a new account makes link after link
+        signals: [{ source: behaviour, name: burst }]
+    ignores:
+      - about: the destination is on the allow list
+        signals: [{ source: behaviour, name: burst }, { source: allowlist, name: allowed }]
+
+- name: crowded_domain
+  evidence: signal.source == "behaviour" && signal.name == "crowded_domain"
+  verdict: suspicious
+  category: spam
+  reason: Many accounts have suddenly made links to this site, which may be part of a campaign.
+  examples:
+    matches:
+      - about: many accounts link to a new domain
+        signals: [{ source: behaviour, name: crowded_domain }]
+    ignores:
+      - about: the domain is on the allow list
+        signals: [{ source: behaviour, name: crowded_domain }, { source: allowlist, name: allowed }]
+
 # The rules below match many honest links too, so they are recorded and not enforced.
 
 - name: shifting_landing

@@ -33,7 +33,11 @@ func newBehaviourFixture(t *testing.T) *fixture {
 	f.publish()
 	policies, err := policy.NewSource(dir)
 	require.NoError(t, err)
-	f.vetter = safety.NewVetter(f.db, safety.NewScanner(internalRules(t), nil), f.library, policies)
+	internal, err := destination.ParseInternal([]string{"corp.example"})
+	require.NoError(t, err)
+	rules, err := destination.NewRules("https://sho.example", internal)
+	require.NoError(t, err)
+	f.vetter = safety.NewVetter(f.db, safety.NewScanner(rules, nil), f.library, policies)
 	return f
 }
 
@@ -58,7 +62,7 @@ type series struct {
 	imported   bool
 }
 
-func (f *fixture) make(s series) (ids []int64) {
+func (f *fixture) createSeries(s series) (ids []int64) {
 	f.t.Helper()
 	links, start := make([]*link.Link, s.n), time.Now().UTC().Add(s.after)
 	for i := range links {
@@ -133,7 +137,7 @@ func TestOrdinaryAndExemptBehaviourStaysActive(t *testing.T) {
 	}
 	made := map[string][]int64{}
 	for name, s := range all {
-		made[name] = f.make(s)
+		made[name] = f.createSeries(s)
 	}
 	f.vetAll()
 	for name, ids := range made {
@@ -145,7 +149,7 @@ func TestOrdinaryAndExemptBehaviourStaysActive(t *testing.T) {
 func TestABurstOpensOneCaseAndItsRestoreClearsTheRest(t *testing.T) {
 	f := newBehaviourFixture(t)
 	owner := f.newcomer()
-	ids := f.make(series{owner: owner, host: "a.example", n: 90, gap: time.Millisecond})
+	ids := f.createSeries(series{owner: owner, host: "a.example", n: 90, gap: time.Millisecond})
 	var workers sync.WaitGroup
 	for range 4 {
 		workers.Go(func() {
@@ -162,12 +166,12 @@ func TestABurstOpensOneCaseAndItsRestoreClearsTheRest(t *testing.T) {
 	assert.Equal(t, []int{0, 30}, []int{f.warned(ids[:60]), f.warned(ids[60:])})
 	assert.Equal(t, "A new account had already made 60 or more links within 1h.", f.link(ids[60]).Restrictions[0].Evidence[0].Detail)
 
-	again := f.make(series{owner: owner, host: "a.example", n: 61, after: 2 * time.Hour})
+	again := f.createSeries(series{owner: owner, host: "a.example", n: 61, after: 2 * time.Hour})
 	f.vetAll()
 	assert.Zero(t, f.warned(again), "a later link to the same URL inherits nothing")
 
 	restored := f.decideOnlyCase((*link.Link).Restore)
-	ids = append(ids, f.make(series{owner: owner, host: "b.example", n: 1, after: time.Minute})...)
+	ids = append(ids, f.createSeries(series{owner: owner, host: "b.example", n: 1, after: time.Minute})...)
 	f.vetAll()
 	f.rescan(restored)
 	assert.Zero(t, f.warned(ids))
@@ -177,8 +181,8 @@ func TestABurstOpensOneCaseAndItsRestoreClearsTheRest(t *testing.T) {
 func TestOtherDecisionsPassABurstsCaseOn(t *testing.T) {
 	f := newBehaviourFixture(t)
 	owner := f.newcomer()
-	f.make(series{owner: owner, host: "a.example", n: 150})
-	ids := f.make(series{owner: owner, host: "b.example", n: 4, after: time.Minute})
+	f.createSeries(series{owner: owner, host: "a.example", n: 150})
+	ids := f.createSeries(series{owner: owner, host: "b.example", n: 4, after: time.Minute})
 	f.vetAll()
 	require.Equal(t, 4, f.warned(ids))
 
@@ -198,14 +202,14 @@ func TestOtherDecisionsPassABurstsCaseOn(t *testing.T) {
 
 func TestManyAccountsToOneNewDomain(t *testing.T) {
 	f := newBehaviourFixture(t)
-	f.make(series{owner: f.newAccount(identity.Member, identity.Trusted), host: "www.known.example", n: 1, after: -25 * time.Hour})
-	f.make(series{owner: f.newcomer(), host: "seen.example", n: 1, after: -25 * time.Hour})
+	f.createSeries(series{owner: f.newAccount(identity.Member, identity.Trusted), host: "www.known.example", n: 1, after: -25 * time.Hour})
+	f.createSeries(series{owner: f.newcomer(), host: "seen.example", n: 1, after: -25 * time.Hour})
 	f.vetAll()
 	made := map[string][]int64{}
 	for i := range 12 {
 		owner := f.newcomer()
 		for _, domain := range []string{"fresh.example", "known.example", "seen.example", "allowed.example"} {
-			made[domain] = append(made[domain], f.make(series{owner: owner, host: fmt.Sprintf("s%d.%s", i, domain), n: 1, after: time.Duration(i) * time.Minute})...)
+			made[domain] = append(made[domain], f.createSeries(series{owner: owner, host: fmt.Sprintf("s%d.%s", i, domain), n: 1, after: time.Duration(i) * time.Minute})...)
 		}
 	}
 	f.vetAll()
@@ -222,7 +226,7 @@ func TestManyAccountsToOneNewDomain(t *testing.T) {
 
 func TestEditingAfterTraffic(t *testing.T) {
 	f := newBehaviourFixture(t)
-	ids := f.make(series{owner: f.newcomer(), host: "shop.example", n: 3})
+	ids := f.createSeries(series{owner: f.newcomer(), host: "shop.example", n: 3})
 	typo, moved, swapped := ids[0], ids[1], ids[2]
 	f.vetAll()
 	f.click(typo, 49)
