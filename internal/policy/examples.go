@@ -88,6 +88,7 @@ func signalNames() []string {
 	return []string{
 		evidence.Listed, evidence.Allowed, evidence.PasswordForm, evidence.ProgramDownload, evidence.Cloaked,
 		evidence.LandingChanged, evidence.ReturnsToUs, evidence.LongChain, evidence.PrivateHop, evidence.Unreachable,
+		evidence.Burst, evidence.CrowdedDomain, evidence.EditedAfterTraffic,
 	}
 }
 
