@@ -24,7 +24,7 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require github.com/mtibben/confusables v0.0.0-20210201002637-9d1b0723b659 // indirect
+require github.com/mtibben/confusables v0.0.0-20210201002637-9d1b0723b659
 
 require (
 	github.com/chromedp/cdproto v0.160.1

@@ -128,6 +128,68 @@
       - about: only the first hop is on the allow list
         signals: [{ source: allowlist, name: allowed }, { name: private_hop, url: "http://192.168.1.1/" }]
 
+# The three rules below judge a URL by its text alone, which can mislead, so they warn and never disable.
+
+- name: imitation
+  evidence: signal.name in ["look_alike_name", "misspelt_name", "mixed_scripts", "borrowed_name", "fake_ending"]
+  verdict: suspicious
+  category: phishing
+  reason: The destination's address resembles that of another site, and may be imitating it.
+  examples:
+    matches:
+      - about: a digit for a letter of a protected name
+        signals: [{ source: heuristic, name: look_alike_name }]
+      - about: a later hop seems to end in .com
+        signals: [{ source: heuristic, name: fake_ending, url: "https://post.com-track.example/" }]
+    ignores:
+      - about: an article about a brand
+        signals: [{ source: heuristic, name: name_in_path }]
+      - about: the hop is on the allow list
+        signals: [{ source: heuristic, name: borrowed_name }, { source: allowlist, name: allowed }]
+
+- name: credential_bait
+  evidence: signal.name in ["bait_host", "bait_page", "throwaway_host", "planted_page"]
+  verdict: suspicious
+  category: phishing
+  reason: The destination's address is like those of pages that steal passwords, and it may be one.
+  examples:
+    matches:
+      - about: a free host's tenant that is called verify-account
+        signals: [{ source: heuristic, name: bait_host }]
+      - about: a page among a blog's internal files
+        signals: [{ source: heuristic, name: planted_page }]
+    ignores:
+      - about: an ordinary sign-in page
+        signals: [{ source: heuristic, name: credential_words }, { name: password_form }]
+
+# Each of these signals is common in honest links. It takes one about the host and one about the page, in the same hop.
+- name: doubtful_address
+  evidence: >-
+    signal.name in ["bare_address", "name_in_host", "other_shortener",
+    "credential_words", "program_file", "embedded_url", "name_in_path"]
+  when: >-
+    signals.exists(h, h.name in ["bare_address", "name_in_host", "other_shortener"] &&
+    signals.exists(p, p.url == h.url && (p.name in ["credential_words", "program_file"] ||
+    h.name == "bare_address" && p.name in ["embedded_url", "name_in_path"])))
+  verdict: suspicious
+  category: other
+  reason: The destination's address has several features that are common in harmful links.
+  examples:
+    matches:
+      - about: a program on a bare address
+        signals: [{ source: heuristic, name: bare_address }, { source: heuristic, name: program_file }]
+      - about: a sign-in page on a host that mentions a brand
+        signals: [{ source: heuristic, name: name_in_host }, { source: heuristic, name: credential_words }]
+    ignores:
+      - about: a bare address alone
+        signals: [{ source: heuristic, name: bare_address }]
+      - about: a sign-in page that says where to return
+        signals: [{ source: heuristic, name: credential_words }, { source: heuristic, name: embedded_url }]
+      - about: a short link that leads to an installer
+        signals:
+          - { source: heuristic, name: other_shortener }
+          - { source: heuristic, name: program_file, url: "https://files.example/setup.exe" }
+
 # Behaviour comes after the other warnings, so that a link with a fault of its own gets a case of its own.
 # behaviour.yaml holds the thresholds, and says who is exempt.
 

@@ -10,6 +10,7 @@ import (
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
 	"linkward/internal/safety"
+	"linkward/internal/safety/heuristic"
 	"linkward/internal/safety/lists"
 	"linkward/workers"
 )
@@ -39,6 +40,7 @@ func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {
 	steps := []func(context.Context) error{
 		p.addLists,
 		p.addBlocks,
+		p.addHeuristics,
 	}
 	if !p.offline {
 		steps = append(steps, p.networkSteps()...)
@@ -49,6 +51,11 @@ func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {
 		}
 	}
 	return safety.NewScanner(p.destinations, p.tracer, p.checks...), nil
+}
+
+func (p *pipeline) addHeuristics(context.Context) error {
+	p.checks = append(p.checks, heuristic.Check{Policies: p.policies})
+	return nil
 }
 
 // networkSteps each add a check that talks to another machine, if its settings turn it on.

@@ -5,11 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"linkward/internal/destination"
 	"linkward/internal/evidence"
 	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
+	"linkward/internal/safety/heuristic"
 	"linkward/internal/safety/lists"
 )
 
@@ -134,8 +136,13 @@ func signalsUnder(candidate *policy.Policy, l *link.Link) []evidence.Signal {
 		}
 	}
 	others := slices.DeleteFunc(slices.Clone(findings.Signals), func(s evidence.Signal) bool {
-		return s.Source == lists.BlockList || s.Source == lists.AllowList
+		return s.Source == lists.BlockList || s.Source == lists.AllowList || s.Source == evidence.SourceHeuristic
 	})
+	for _, url := range urls {
+		if parsed, err := destination.Parse(url); err != nil || !parsed.IsPrivate() {
+			others = append(others, heuristic.Examine(candidate, url)...)
+		}
+	}
 	return append(lists.PolicySignals(candidate, urls), others...)
 }
 

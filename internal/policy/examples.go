@@ -85,11 +85,11 @@ func (t exampleText) example(matches bool) (example, error) {
 }
 
 func signalNames() []string {
-	return []string{
+	return append([]string{
 		evidence.Listed, evidence.Allowed, evidence.PasswordForm, evidence.ProgramDownload, evidence.Cloaked,
 		evidence.LandingChanged, evidence.ReturnsToUs, evidence.LongChain, evidence.PrivateHop, evidence.Unreachable,
 		evidence.Burst, evidence.CrowdedDomain, evidence.EditedAfterTraffic,
-	}
+	}, evidence.HeuristicSignals()...)
 }
 
 // TestResult is the outcome of running the rules' examples.

@@ -57,6 +57,11 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct{ name, text, want string }{
 		{"block.local", "a.example\nnot a name", "block.local:2"},
+		{"protected.txt.local", "acme acme.example\nacme", "protected.txt.local:2"},
+		{"protected.local", "acme https://acme.example/", "no scheme or path"},
+		{"protected.local", "acme co.uk", "anyone can have a name"},
+		{"protected.local", "acme acme.example bank", "names go before"},
+		{"protected.local", "ac acme.example", `"ac" is no name`},
 		{"reserved.txt", "\n\ntwo words", "reserved.txt:3"},
 		{"limits.yaml", "new:\n  per_minut: 3", "line 2: field per_minut"},
 		{"standing.yaml", "strikes: {window_days: 9, lower_limits_at: 1}", "from 1 to 100"},

@@ -4,6 +4,7 @@ package policy
 import (
 	"errors"
 
+	"linkward/internal/brand"
 	"linkward/internal/link"
 	"linkward/internal/urlkey"
 )
@@ -16,6 +17,7 @@ type Policy struct {
 	Allow, Block urlkey.Set
 	// AllowEntries is Allow as it was written, for judging what a feed may condemn.
 	AllowEntries []urlkey.Entry
+	Protected    brand.List
 	Limits       Limits
 	Standing     Standing
 	Schedule     Schedule
@@ -43,6 +45,7 @@ func parse(files files) (*Policy, error) {
 		files.words("innocent.txt", &innocent),
 		files.entries("allow.txt", &p.Allow, func(entry urlkey.Entry) { p.AllowEntries = append(p.AllowEntries, entry) }),
 		files.entries("block.txt", &p.Block, func(urlkey.Entry) {}),
+		files.eachLine("protected.txt", p.Protected.Add),
 		files.settings("limits.yaml", &p.Limits),
 		files.settings("standing.yaml", &p.Standing),
 		files.settings("schedule.yaml", &p.Schedule),
