@@ -190,6 +190,33 @@
           - { source: heuristic, name: other_shortener }
           - { source: heuristic, name: program_file, url: "https://files.example/setup.exe" }
 
+# A model gives its signal only from its own threshold up. `signal.score` can ask for more.
+- name: model
+  evidence: signal.name == "model_match"
+  verdict: suspicious
+  category: phishing
+  reason: The destination's address resembles those of phishing sites.
+  examples:
+    matches:
+      - about: the live model flags the destination
+        signals: [{ source: model, name: model_match, score: 0.98 }]
+    ignores:
+      - about: the model has not been promoted
+        signals: [{ source: model, name: shadow_model_match, score: 0.98 }]
+      - about: the destination is on the allow list
+        signals: [{ source: model, name: model_match, score: 0.98 }, { source: allowlist, name: allowed }]
+
+- name: shadow_model
+  shadow: true
+  evidence: signal.name == "shadow_model_match"
+  verdict: suspicious
+  category: phishing
+  reason: The destination's address resembles those of phishing sites.
+  examples:
+    matches:
+      - about: a model that awaits promotion flags the destination
+        signals: [{ source: model, name: shadow_model_match, score: 0.98 }]
+
 # Behaviour comes after the other warnings, so that a link with a fault of its own gets a case of its own.
 # behaviour.yaml holds the thresholds, and says who is exempt.
 

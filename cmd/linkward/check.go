@@ -11,7 +11,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"linkward/internal/app"
+	"linkward/internal/model"
 	"linkward/internal/textfile"
+	"linkward/internal/training"
 )
 
 const (
@@ -23,13 +25,20 @@ type checkCommand struct {
 	URLs    []string `arg:"" name:"url" help:"URLs to check. A - reads one from each line of standard input."`
 	Offline bool     `env:"-" help:"Use no network: only lists in files, and the URL's own spelling."`
 	JSON    bool     `name:"json" env:"-" help:"Print one line of JSON for each URL."`
+	Model   string   `type:"path" env:"-" placeholder:"FILE" help:"Enforce the model in this file, and give its score."`
 	BaseURL string   `name:"base-url" default:"http://127.0.0.1:8080" help:"Public origin of short links, to recognise loops."`
 
 	app.VettingConfig `group:"Vetting"`
 }
 
-func (c *checkCommand) Run(ctx context.Context, log *slog.Logger) error {
-	explainer, err := app.NewExplainer(ctx, c.VettingConfig, c.BaseURL, c.Offline, log)
+func (c *checkCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
+	var live *model.Model
+	if c.Model != "" {
+		if live, err = training.ReadModel(c.Model); err != nil {
+			return err
+		}
+	}
+	explainer, err := app.NewExplainer(ctx, c.VettingConfig, c.BaseURL, c.Offline, live, log)
 	if err != nil {
 		return err
 	}
@@ -47,7 +56,7 @@ func (c *checkCommand) Run(ctx context.Context, log *slog.Logger) error {
 			}
 			go func() {
 				findings, refusal := explainer.Explain(ctx, raw)
-				result <- explanationOf(raw, findings, refusal)
+				result <- explanationOf(raw, findings, refusal, live)
 			}()
 			return nil
 		})

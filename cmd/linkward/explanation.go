@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"linkward/internal/evidence"
+	"linkward/internal/model"
 )
 
 // explanation is what `linkward check` says of one URL.
@@ -26,17 +27,30 @@ type explanation struct {
 	Failures   []evidence.Failure `json:"failures,omitempty"`
 }
 
-func explanationOf(raw string, findings evidence.Findings, refusal error) explanation {
+func explanationOf(raw string, findings evidence.Findings, refusal error, live *model.Model) explanation {
 	if refusal != nil {
 		reason := strings.ReplaceAll(refusal.Error(), "long_url", "the URL")
 		return explanation{URL: raw, Verdict: "refused", Score: 1, Signals: []evidence.Signal{}, Reason: reason}
 	}
 	verdict := findings.Verdict
-	scores := map[evidence.Severity]float64{evidence.Clean: 0, evidence.Suspicious: 0.5, evidence.Harmful: 1}
 	return explanation{
-		URL: raw, Verdict: string(verdict.Severity), Score: scores[verdict.Severity], Signals: append([]evidence.Signal{}, findings.Signals...),
+		URL: raw, Verdict: string(verdict.Severity), Score: scoreOf(findings, live), Signals: append([]evidence.Signal{}, findings.Signals...),
 		Category: verdict.Category, Reason: verdict.Reason, Rule: verdict.Rule, Shadow: verdict.Shadow, PolicyHash: verdict.PolicyHash,
 		Hops: findings.Hops, Checks: findings.Checks, Failures: findings.Failures,
+	}
+}
+
+// scoreOf keeps a model's score as it is, whatever else is suspected, so that it ranks URLs as the model does.
+func scoreOf(findings evidence.Findings, live *model.Model) float64 {
+	switch severity := findings.Verdict.Severity; {
+	case severity == evidence.Harmful:
+		return 1
+	case live != nil:
+		return live.Score(findings.Hops[0].URL)
+	case severity == evidence.Suspicious:
+		return 0.5
+	default:
+		return 0
 	}
 }
 

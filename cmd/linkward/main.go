@@ -24,6 +24,7 @@ type commands struct {
 	Import  importCommand  `cmd:"" help:"Import links from a file."`
 	Export  exportCommand  `cmd:"" help:"Write every link to standard output."`
 	Policy  policyCommand  `cmd:"" help:"Try out a policy."`
+	Model   modelCommand   `cmd:"" help:"Train a phishing model, and choose the one that is enforced."`
 	Report  reportCommand  `cmd:"" help:"Sum up what has happened."`
 
 	Shorten    shortenCommand    `cmd:"" help:"Create a link on a running server."`

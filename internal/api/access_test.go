@@ -107,6 +107,9 @@ func accessRules() []accessRule {
 		{"PUT /api/v1/admin/trusted-reporters/{id}", admins, ""},
 		{"DELETE /api/v1/admin/trusted-reporters/{id}", admins, ""},
 		{"POST /api/v1/admin/feeds/{name}/accept", admins, ""},
+		{"GET /api/v1/admin/models", admins, ""},
+		{"POST /api/v1/admin/models/{id}/promote", admins, ""},
+		{"POST /api/v1/admin/models/rollback", admins, ""},
 		{"GET /api/v1/admin/lockdown", admins, ""},
 		{"PUT /api/v1/admin/lockdown", admins, ""},
 	}

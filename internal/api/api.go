@@ -24,6 +24,7 @@ import (
 	"linkward/internal/shortener"
 	"linkward/internal/stats"
 	"linkward/internal/takedown"
+	"linkward/internal/training"
 	"linkward/internal/transfer"
 )
 
@@ -33,6 +34,7 @@ type Options struct {
 	Appeals    *appeal.Service
 	Domains    *domains.Service
 	Links      *shortener.Service
+	Models     *training.Service
 	Moderation *moderation.Service
 	Reports    *report.Service
 	Takedowns  *takedown.Service
@@ -73,6 +75,7 @@ func Mount(engine *gin.Engine, options Options) *huma.OpenAPI {
 	s.addTransferRoutes()
 	s.addFeedRoutes()
 	s.addLockdownRoutes()
+	s.addModelRoutes()
 	s.addRecordRoutes()
 	s.addAccountRoutes()
 	s.addStandingRoutes()

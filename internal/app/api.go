@@ -12,6 +12,7 @@ import (
 	"linkward/internal/review"
 	"linkward/internal/shortener"
 	"linkward/internal/stats"
+	"linkward/internal/training"
 	"linkward/internal/transfer"
 	"linkward/workers"
 )
@@ -28,6 +29,7 @@ func (a *App) buildAPI() error {
 		Appeals:    appeal.NewService(db),
 		Domains:    domains.NewService(db, a.domains),
 		Links:      links,
+		Models:     training.NewService(db),
 		Moderation: moderation.NewService(db),
 		Reports:    a.reports,
 		Takedowns:  a.takedowns(),

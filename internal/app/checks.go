@@ -6,6 +6,7 @@ import (
 
 	"linkward/internal/destination"
 	"linkward/internal/evidence"
+	"linkward/internal/model"
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
 	"linkward/internal/ratelimit"
@@ -26,6 +27,8 @@ type pipeline struct {
 	limiter *ratelimit.Limiter
 	// offline leaves out whatever would use the network.
 	offline bool
+	// model is the one that `linkward check` was given. A worker's are in the database.
+	model *model.Model
 
 	checks  []safety.Check
 	tracer  safety.Tracer
@@ -41,6 +44,7 @@ func (p *pipeline) build(ctx context.Context) (*safety.Scanner, error) {
 		p.addLists,
 		p.addBlocks,
 		p.addHeuristics,
+		p.addModel,
 	}
 	if !p.offline {
 		steps = append(steps, p.networkSteps()...)

@@ -5,17 +5,21 @@ import (
 	"log/slog"
 
 	"linkward/internal/destination"
+	"linkward/internal/model"
 	"linkward/internal/policy"
 	"linkward/internal/safety"
 )
 
 // NewExplainer builds the configured checks without a database. Offline, it leaves out those that use the network.
-func NewExplainer(ctx context.Context, config VettingConfig, baseURL string, offline bool, log *slog.Logger) (*safety.Explainer, error) {
+// A model, unless it is nil, counts as live.
+func NewExplainer(
+	ctx context.Context, config VettingConfig, baseURL string, offline bool, live *model.Model, log *slog.Logger,
+) (*safety.Explainer, error) {
 	policies, destinations, err := config.readRules(baseURL)
 	if err != nil {
 		return nil, err
 	}
-	vetting := pipeline{config: config, policies: policies, destinations: destinations, log: log, offline: offline}
+	vetting := pipeline{config: config, policies: policies, destinations: destinations, log: log, offline: offline, model: live}
 	scanner, err := vetting.build(ctx)
 	if err != nil {
 		return nil, err

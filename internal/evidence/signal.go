@@ -48,6 +48,7 @@ type Signal struct {
 	Subject    string    `json:"subject,omitempty" doc:"What was recognised, such as a list's entry."`
 	Category   Category  `json:"category,omitempty"`
 	Detail     string    `json:"detail" doc:"The observation in one sentence."`
+	Score      float64   `json:"score,omitempty" doc:"A model's score for the URL, from 0 to 1."`
 	ObservedAt time.Time `json:"observed_at,omitzero" doc:"When a provider last vouched for it."`
 }
 

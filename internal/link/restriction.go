@@ -122,12 +122,21 @@ func (l *Link) overrule(at time.Time) []evidence.Signal {
 	for _, restriction := range l.Restrictions {
 		seen = mergeSignals(seen, restriction.Evidence)
 	}
-	for _, signal := range l.Uncleared(seen) {
+	for _, signal := range l.Uncleared(mergeSignals(seen, l.modelSignals())) {
 		l.Revision.Cleared = append(l.Revision.Cleared, signal.Fingerprint())
 	}
 	l.Revision.Judged, l.Unsaved.Revision = true, true
 	l.lift(at, func(Restriction) bool { return true })
 	return seen
+}
+
+// modelSignals are all that any model could say of the chain. A model reads only the URLs, which a
+// moderator has seen too, so a later one has nothing to add.
+func (l *Link) modelSignals() (signals []evidence.Signal) {
+	for _, hop := range append([]evidence.Hop{{URL: l.Revision.URL}}, l.Revision.Findings.Hops...) {
+		signals = append(signals, evidence.ModelSignal(evidence.ModelMatch, hop.URL), evidence.ModelSignal(evidence.ShadowModelMatch, hop.URL))
+	}
+	return signals
 }
 
 // Uncleared returns the signals that no moderator has overruled for the current revision.

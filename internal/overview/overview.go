@@ -33,6 +33,7 @@ type Figures struct {
 	Backlog        []Backlog
 	Cases, Appeals postgres.Pile
 	Stopped        postgres.StoppedVisits
+	Models         postgres.ModelsInUse
 	LockdownSince  time.Time
 	WorkerSeenAt   time.Time
 }
@@ -73,6 +74,9 @@ func (s *Service) Read(ctx context.Context) (f Figures, err error) {
 		return Figures{}, err
 	}
 	if f.Stopped, err = s.db.VisitsStoppedSince(ctx, time.Now().Add(-StoppedPeriod), maxCount); err != nil {
+		return Figures{}, err
+	}
+	if f.Models, err = s.db.ModelsInUse(ctx); err != nil {
 		return Figures{}, err
 	}
 	if f.LockdownSince, err = s.db.LockdownSince(ctx); err != nil {

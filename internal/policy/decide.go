@@ -113,6 +113,9 @@ func (r *rule) match(q *inquiry) (grounds []evidence.Signal, matched bool, failu
 	var unjudged []evidence.Signal
 	if r.evidence != nil {
 		for i, view := range q.views {
+			if view.Name == evidence.ShadowModelMatch && !r.shadow {
+				continue // however a rule is written, only a promotion lets a model act
+			}
 			vars := q.variables()
 			vars.signal = view
 			if picks, err := holds(r.evidence, vars); err != nil {

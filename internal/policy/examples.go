@@ -30,6 +30,7 @@ type exampleText struct {
 		URL      string            `yaml:"url"`
 		Subject  string            `yaml:"subject"`
 		Category evidence.Category `yaml:"category"`
+		Score    float64           `yaml:"score"`
 	} `yaml:"signals"`
 	Account struct {
 		Anonymous bool           `yaml:"anonymous"`
@@ -77,8 +78,12 @@ func (t exampleText) example(matches bool) (example, error) {
 		if cmp.Or(s.Category, evidence.Other).Check() != nil {
 			return example{}, fmt.Errorf("a signal's category must be one of %v", evidence.Categories())
 		}
+		if !(s.Score >= 0 && s.Score <= 1) {
+			return example{}, errors.New("a signal's score must be from 0 to 1")
+		}
 		facts.Signals = append(facts.Signals, evidence.Signal{
 			Source: cmp.Or(s.Source, evidence.SourceProbe), Name: s.Name, URL: cmp.Or(s.URL, url), Subject: s.Subject, Category: s.Category,
+			Score: s.Score,
 		})
 	}
 	return example{about: t.About, matches: matches, facts: facts}, nil
@@ -86,6 +91,7 @@ func (t exampleText) example(matches bool) (example, error) {
 
 func signalNames() []string {
 	return append([]string{
+		evidence.ModelMatch, evidence.ShadowModelMatch,
 		evidence.Listed, evidence.Allowed, evidence.PasswordForm, evidence.ProgramDownload, evidence.Cloaked,
 		evidence.LandingChanged, evidence.ReturnsToUs, evidence.LongChain, evidence.PrivateHop, evidence.Unreachable,
 		evidence.Burst, evidence.CrowdedDomain, evidence.EditedAfterTraffic,

@@ -19,12 +19,13 @@ import (
 const maxCost = 100_000
 
 type signalView struct {
-	Source   string `cel:"source"`
-	Name     string `cel:"name"`
-	URL      string `cel:"url"`
-	Host     string `cel:"host"`
-	Subject  string `cel:"subject"`
-	Category string `cel:"category"`
+	Source   string  `cel:"source"`
+	Name     string  `cel:"name"`
+	URL      string  `cel:"url"`
+	Host     string  `cel:"host"`
+	Subject  string  `cel:"subject"`
+	Category string  `cel:"category"`
+	Score    float64 `cel:"score"`
 }
 
 type accountView struct {
@@ -45,7 +46,7 @@ type linkView struct {
 
 func viewOf(s evidence.Signal) signalView {
 	return signalView{
-		Source: s.Source, Name: s.Name, URL: s.URL, Host: hostOf(s.URL), Subject: s.Subject, Category: string(s.Category),
+		Source: s.Source, Name: s.Name, URL: s.URL, Host: hostOf(s.URL), Subject: s.Subject, Category: string(s.Category), Score: s.Score,
 	}
 }
 

@@ -32,6 +32,9 @@ type Content struct {
 	// Skipped counts the lines that are neither an entry, a comment nor blank.
 	Skipped, FirstSkipped int
 
+	// Sample is some of the applied entries as text, to train on.
+	Sample []string
+
 	// size counts held domains too, so that allowing some does not look like a shrunken feed.
 	size    int
 	version version
@@ -43,6 +46,7 @@ type parser struct {
 	content Content
 	keys    []urlkey.Key
 	heldFor []urlkey.Key
+	sample  sample
 	line    int
 	// understood and junk count entries, and the skipped lines that no format explains.
 	understood, junk int
@@ -66,7 +70,7 @@ func parse(body io.Reader, guard Guard) (Content, error) {
 	case p.junk > p.understood:
 		return Content{}, fmt.Errorf("most lines are neither a URL nor a domain, from line %d on", p.content.FirstSkipped)
 	}
-	p.content.Keys = urlkey.NewSet(p.keys)
+	p.content.Keys, p.content.Sample = urlkey.NewSet(p.keys), p.sample.sorted()
 	p.content.size = p.content.Keys.Len() + urlkey.NewSet(p.heldFor).Len()
 	p.content.Category = cmp.Or(p.content.Category, evidence.Other)
 	return p.content, nil
@@ -141,6 +145,7 @@ func (p *parser) admit(entry urlkey.Entry, text string) {
 	reason := p.guard.objection(entry, text)
 	if reason == "" {
 		p.keys = append(p.keys, entry.Key)
+		p.sample.offer(entry.Text)
 		return
 	}
 	p.content.HeldCount++

@@ -126,6 +126,9 @@ func (r *Refresher) replace(ctx context.Context, f Feed, state *postgres.FeedSta
 	if err := r.Library.Publish(ctx, f.Name, lists.List{Category: content.Category, Keys: content.Keys}); err != nil {
 		return err
 	}
+	if err := r.DB.SaveFeedSample(ctx, f.Name, content.Sample); err != nil {
+		return err
+	}
 	state.Basis, state.ETag, state.LastModified = basis, content.version.etag, content.version.lastModified
 	state.Entries, state.Skipped, state.FirstSkipped = content.Keys.Len(), content.Skipped, content.FirstSkipped
 	state.HeldCount, state.Held = content.HeldCount, nil
