@@ -37,6 +37,7 @@ import (
 	"linkward/internal/stats"
 	"linkward/internal/takedown"
 	"linkward/internal/testenv"
+	"linkward/internal/training"
 	"linkward/internal/transfer"
 )
 
@@ -99,6 +100,7 @@ func newFixture(t *testing.T, files ...policyFile) *fixture {
 		Review:     review.NewService(f.db),
 		Accounts:   f.accounts,
 		Links:      links,
+		Models:     training.NewService(f.db),
 		Moderation: moderation.NewService(f.db),
 		Takedowns:  takedown.NewService(f.db, policies, testOrigin),
 		Clients:    clients, BaseURL: testOrigin, Log: log,
