@@ -11,6 +11,7 @@ import (
 	"linkward/internal/model"
 	"linkward/internal/policy"
 	"linkward/internal/safety"
+	"linkward/internal/urlparts"
 )
 
 // Version is a model and its id. The id is zero for a file, and the model nil for none.
@@ -63,7 +64,7 @@ func (c Check) Examine(_ context.Context, subject safety.Subject) (signals []evi
 
 func isExempt(rules *policy.Policy, target safety.Target) bool {
 	allowed, _ := rules.Allow.Match(target.Candidates)
-	return target.Internal || len(allowed) > 0
+	return target.Internal || len(allowed) > 0 || rules.Protected.IsReal(urlparts.Split(target.URL))
 }
 
 func (v Version) examine(name, url string) (signal evidence.Signal, flagged bool) {
