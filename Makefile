@@ -5,7 +5,7 @@ export GOFLAGS := $(GOFLAGS) -tags=nomsgpack
 # Under the race detector, Argon2 would take most of the sign-in tests' time.
 CHECKED = CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race '-gcflags=all=-l -dwarf=false' -gcflags=golang.org/x/crypto/argon2=-race=false"
 
-.PHONY: run build test lint bench
+.PHONY: run build test lint bench eval
 
 run:
 	@scripts/install.sh $(if $(LINKWARD_DATABASE_URL),,postgres) $(if $(LINKWARD_REDIS_URL),,redis)
@@ -28,6 +28,12 @@ bench:
 	@scripts/install.sh postgres redis wrk
 	@$(MAKE) --no-print-directory build
 	go run ./bench
+
+# The folder that holds train.tsv and dev.tsv.
+DATA ?= ../shared/urls
+
+eval: build
+	go run ./eval -data "$(DATA)"
 
 bin/golangci-lint: scripts/linter.sh
 	@scripts/linter.sh
