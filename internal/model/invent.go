@@ -2,6 +2,13 @@ package model
 
 import "linkward/internal/urlparts"
 
+// Of a thousand honest hosts, so many lend their name to each kind of invented URL.
+const (
+	signInLots = 16
+	tenantLots = 134
+	homeLots   = 350
+)
+
 // signInPaths are pages that most honest sites have, and that hardly anyone shares.
 var signInPaths = [...]string{
 	"/login", "/signin", "/account", "/account/login", "/auth/login", "/users/sign_in", "/signup", "/support",
@@ -19,12 +26,12 @@ func invent(rows []*row) []*row {
 		seen[r.parts.Host] = true
 		p := r.parts
 		p.Path, p.Query = "", ""
-		switch lot := float64(top(hash(p.Host), 32) % 1000); {
-		case lot < 15:
+		switch lot := top(hash(p.Host), 32) % 1000; {
+		case lot < signInLots:
 			p.Path = signInPaths[int(lot)%len(signInPaths)]
-		case lot < 150 && !p.IsTenant:
-			p = withHost(urlparts.Parts{Name: p.Name, Suffix: "host.example", IsTenant: true})
-		case lot > 500 || p == r.parts:
+		case lot < signInLots+tenantLots && !p.IsTenant:
+			p = withHost(urlparts.Parts{Name: p.Name, Suffix: "github.io", IsTenant: true})
+		case lot >= signInLots+tenantLots+homeLots || p == r.parts:
 			continue
 		}
 		invented = append(invented, &row{parts: p, invented: true, fold: r.fold, weight: r.weight})

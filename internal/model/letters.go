@@ -10,8 +10,8 @@ const (
 	surpriseUnit = 1.0 / 16
 )
 
-// letters tells how surprising a letter is after the three before it, in honest URLs.
-// Made-up and random names are surprising whichever campaign they come from.
+// letters tells how surprising a letter is after the three before it, in the URLs of one label.
+// Among honest URLs, a random name is surprising whichever campaign they come from.
 type letters [contexts * symbols]uint8
 
 // spell visits the last four symbols at each letter of a text, and at the end of each word.
@@ -31,10 +31,10 @@ func spell(text string, visit func(gram int)) {
 }
 
 // fit interpolates each length of context with the next shorter one (Witten-Bell).
-func (l *letters) fit(rows []*row) {
+func (l *letters) fit(rows []*row, phish bool) {
 	counts := make([]float32, len(l))
 	for _, r := range rows {
-		if r.phish || r.invented {
+		if r.phish != phish || r.invented {
 			continue
 		}
 		for _, text := range [...]string{r.name, r.subdomain, r.rest} {

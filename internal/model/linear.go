@@ -9,10 +9,10 @@ const (
 	linearDamping = 0.05
 )
 
-// linear is two logistic regressions over hashed n-grams: one for the host, one for the path and query.
+// linear is three logistic regressions over hashed n-grams: for the host, the path and query, and the outline.
 type linear struct {
-	Weights            [1 << gramBits]float32
-	HostBias, RestBias float32
+	Weights                         [1 << gramBits]float32
+	HostBias, RestBias, OutlineBias float32
 }
 
 // sum is scaled so that a long text does not outvote a short one.
@@ -55,12 +55,16 @@ func (l *linear) fit(rows []*row) {
 	for range linearEpochs {
 		for _, r := range rows {
 			g := &r.grams
+			// An invented row repeats a host that another row has taught.
 			if !r.invented {
 				gradient := r.gradient(l.HostBias + l.sum(g[inName]) + l.sum(g[inSubdomain]))
 				step(g[inName], gradient)
 				step(g[inSubdomain], gradient)
 				l.HostBias -= biasRate * gradient
 			}
+			gradient := r.gradient(l.OutlineBias + l.sum(g[inOutline]))
+			step(g[inOutline], gradient)
+			l.OutlineBias -= biasRate * gradient
 			if r.rest != "" {
 				gradient := r.gradient(l.RestBias + l.sum(g[inRest]))
 				step(g[inRest], gradient)

@@ -5,9 +5,9 @@ import "math/rand/v2"
 const hiddenUnits = 24
 
 const (
-	networkEpochs = 5
+	networkEpochs = 10
 	networkRate   = 0.015
-	networkDecay  = 1e-4
+	networkDecay  = 5e-5
 	// minNetworkSteps gives a small set the extra passes that it needs.
 	minNetworkSteps = 10_000
 )

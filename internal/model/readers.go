@@ -4,8 +4,8 @@ import "strings"
 
 const (
 	suffixBits    = 16
-	readingInputs = 23
-	inputCount    = readingInputs + shapeInputs
+	readingInputs = 27
+	inputCount    = readingInputs + shapeInputs + signalInputs
 )
 
 // inputs is all that the networks know of a URL.
@@ -13,15 +13,16 @@ type inputs [inputCount]float32
 
 // readers are the models that read a URL's text.
 type readers struct {
-	Linear  linear
-	Letters letters
+	Linear           linear
+	Honest, Phishing letters
 	// Suffixes holds the weight of the honest and of the phishing rows under each hashed suffix.
 	Suffixes [1 << suffixBits][2]float32
 }
 
 func (r *readers) fit(rows []*row) {
 	r.Linear.fit(rows)
-	r.Letters.fit(rows)
+	r.Honest.fit(rows, false)
+	r.Phishing.fit(rows, true)
 	for _, row := range rows {
 		if !row.invented {
 			r.Suffixes[top(hash(row.suffix), suffixBits)][int(row.target())] += row.weight
@@ -34,21 +35,29 @@ func (r *readers) read(s *sample) inputs {
 	nameHigh, nameLow := r.Linear.peaks(s.grams[inName])
 	subdomainHigh, subdomainLow := r.Linear.peaks(s.grams[inSubdomain])
 	restHigh, restLow := r.Linear.peaks(s.grams[inRest])
-	nameMean, nameWorst, nameExcess := r.Letters.surprise(s.name)
-	subdomainMean, subdomainWorst, subdomainExcess := r.Letters.surprise(s.subdomain)
+	nameMean, nameWorst, nameExcess := r.Honest.surprise(s.name)
+	subdomainMean, subdomainWorst, subdomainExcess := r.Honest.surprise(s.subdomain)
 	path, _, _ := strings.Cut(s.rest, "?")
-	pathMean, pathWorst, pathExcess := r.Letters.surprise(path)
+	pathMean, pathWorst, pathExcess := r.Honest.surprise(path)
 	suffix := r.Suffixes[top(hash(s.suffix), suffixBits)]
 	honest, phish := log1p(suffix[0]/2), log1p(suffix[1]/2)
+
+	honester := func(text string, honestMean float32) float32 {
+		mean, _, _ := r.Phishing.surprise(text)
+		return mean - honestMean
+	}
 
 	readings := [readingInputs]float32{
 		name, subdomain, rest, name + subdomain, max(name, subdomain, rest),
 		nameHigh, nameLow, subdomainHigh, subdomainLow, restHigh, restLow,
 		nameMean, nameWorst, nameExcess, subdomainMean, subdomainWorst, subdomainExcess, pathMean, pathWorst, pathExcess,
+		honester(s.name, nameMean), honester(s.subdomain, subdomainMean), honester(path, pathMean),
+		r.Linear.sum(s.grams[inOutline]),
 		honest, phish - honest, max(phish-honest, 0),
 	}
 	var in inputs
 	copy(in[:], readings[:])
 	copy(in[readingInputs:], s.shape[:])
+	copy(in[readingInputs+shapeInputs:], s.signals[:])
 	return in
 }

@@ -17,10 +17,12 @@ const (
 type sample struct {
 	// subdomain, name and rest (the path and query) are in lower case, and cut short.
 	subdomain, name, rest string
+	casedRest             string
 	// suffix is one value for all hosting services: honest tenants are too scarce in any labelled set to rate a host.
-	suffix string
-	grams  grams
-	shape  [shapeInputs]float32
+	suffix  string
+	signals [signalInputs]float32
+	grams   grams
+	shape   [shapeInputs]float32
 }
 
 func newSample(p urlparts.Parts) sample {
@@ -29,12 +31,13 @@ func newSample(p urlparts.Parts) sample {
 		name:      head(p.Name, maxSubdomainBytes),
 		rest:      head(p.Path, maxPathBytes),
 		suffix:    p.Suffix,
+		signals:   signalsOf(p),
 		shape:     shapeOf(p),
 	}
 	if p.Query != "" {
 		s.rest += "?" + head(p.Query, maxQueryBytes)
 	}
-	s.rest = strings.ToLower(s.rest)
+	s.casedRest, s.rest = s.rest, strings.ToLower(s.rest)
 	switch {
 	case p.IsAddress:
 		s.name, s.suffix = "", "(address)"
