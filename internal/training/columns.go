@@ -66,6 +66,13 @@ func hasScheme(cell string) bool {
 
 func (c columns) row(line string) row {
 	cells := split(line, c.separator)
+	// Rows may differ in whether they give a source. Read by position, a source could pass for the URL.
+	switch next := c.label + 1; {
+	case c.source == next && next < len(cells) && hasScheme(cells[next]) && !slices.ContainsFunc(cells[next+1:], hasScheme):
+		c.source, c.url, c.width = -1, next, c.width-1
+	case c.url == next && next+1 < len(cells) && !hasScheme(cells[next]) && hasScheme(cells[next+1]):
+		c.source, c.url, c.width = next, next+1, c.width+1
+	}
 	// A URL in the last column may hold the separator, with no quotes around it.
 	if c.url == c.width-1 && len(cells) > c.width && c.separator != '\t' {
 		cells[c.url] = strings.Join(cells[c.url:], string(c.separator))
