@@ -74,7 +74,7 @@ func TestAModeratorWorksTheQueueFromTheKeyboard(t *testing.T) {
 	tab.SignInAs(d, "admin")
 	s := staffDesk{tab, t, p.Client(ownerKey), p.Client(colleagueKey), p.Client("")}
 	s.Go("/app/overview")
-	s.sees("Basic checks only", "LINKWARD_FEEDS", "No worker seems to be running")
+	s.sees("Basic checks only", "LINKWARD_FEEDS", "linkward model train", "No worker seems to be running")
 	d.Serve("ROLES=worker", "FEEDS="+feed, "PROBE=true", "PROBE_PROXY="+web.URL, "WEBRISK_KEY="+fakewebrisk.Key, "WEBRISK_URL="+google.URL)
 
 	create := func(url string) string {

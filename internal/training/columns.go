@@ -46,6 +46,8 @@ func columnsOfRow(line string) (fallback columns, found bool) {
 		case c.label >= 0 && c.url != c.label && cells[c.url] != "":
 			if c.url == c.label+2 {
 				c.source = c.label + 1
+			} else if len(cells) == 3 && (separator == '\t' || c.label != 0) {
+				c.source = 3 - c.label - c.url // the column that is left
 			}
 			if c.url > c.label && separator != '\t' && cells[len(cells)-1] != "" {
 				c.width = c.url + 1

@@ -24,6 +24,7 @@ func TestALabelledFileIsReadAsPeopleSaveIt(t *testing.T) {
 		{"a source in some rows", "file", "phish\tBAD\nbenign\tfile\tGOOD\n"},
 		{"a source in the first row only", "file", "phish,file,BAD\nbenign,GOOD\n"},
 		{"the URL first", "file", "\"BAD\",phish\nGOOD,benign\n"},
+		{"the label last", "mail", "BAD\tmail\tphish\nGOOD\tmail\tbenign\n"},
 		{"joined files", "file", "label\turl\nphish\tBAD\n\ufeffurl\tlabel\nGOOD\tbenign\n"},
 	} {
 		labelled, err := training.ReadLabelled(strings.NewReader(strings.NewReplacer("BAD", bad, "GOOD", good).Replace(c.text)))
