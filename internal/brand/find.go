@@ -3,6 +3,7 @@ package brand
 import (
 	"iter"
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -40,8 +41,12 @@ func (l *List) LookAlike(word string) *Name {
 }
 
 func isDisguise(word string, name *Name) bool {
+	if name.Kind == Ordinary && len(name.Text) < shortestDistinctive {
+		// Short handles swap in all sorts of digits for fun. Only a zero passes unseen.
+		return len(word) > 3 && strings.ReplaceAll(word, "0", "o") == name.Text
+	}
 	if name.Kind == Ordinary {
-		return len(name.Text) >= shortestDistinctive && strings.ContainsAny(strings.TrimRight(word, digits), digits)
+		return strings.ContainsAny(strings.TrimRight(word, digits), digits)
 	}
 	return undouble(word) != undouble(name.Text) || strings.Contains(word, "ooo") ||
 		name.Kind == Distinctive && len(word) > len(name.Text)
@@ -58,11 +63,16 @@ func (l *List) Misspelt(word string) *Name {
 	for _, name := range l.byInitial[folded[0]] {
 		slips := slipsAllowed(name)
 		if slips > 0 && bits.OnesCount64(letters^name.letters) <= 2*slips && !strings.Contains(word, name.Text) &&
-			within(folded, name.folded, slips) {
+			within(folded, name.folded, slips) && !l.has(word) {
 			return name
 		}
 	}
 	return nil
+}
+
+// has reports whether word is itself a name, and so no typo of its neighbour, as paypal is none of paypay.
+func (l *List) has(word string) bool {
+	return slices.ContainsFunc(l.byStart[startOf(word)], func(name *Name) bool { return name.Text == word })
 }
 
 func slipsAllowed(name *Name) int {

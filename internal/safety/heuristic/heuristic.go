@@ -43,9 +43,11 @@ func Examine(rules *policy.Policy, destination string) []evidence.Signal {
 		e.page = unescaped
 	}
 	e.page = strings.ToLower(e.page)
-	if e.IsAddress || !e.names.IsReal(e.Parts) && (!e.IsTenant || !serviceOwn[e.Name]) {
+	if e.IsAddress || !e.names.IsReal(e.Parts) {
 		e.credential = credentialWord(e.page)
-		e.examineHost()
+		if !e.mayBeServiceOwn() {
+			e.examineHost()
+		}
 		e.examinePath()
 	}
 	e.examineStructure()
@@ -62,6 +64,12 @@ type examination struct {
 	// credential is a word in the path that asks for a sign-in, if there is one.
 	credential string
 	signals    []evidence.Signal
+}
+
+// mayBeServiceOwn reports whether the host reads as a hosting service's own sign-in site. Not every service
+// reserves such names, so only their bait is excused, and no imitation.
+func (e *examination) mayBeServiceOwn() bool {
+	return e.IsTenant && e.Subdomain == "" && serviceOwn[e.Name]
 }
 
 // noteHost adds a signal that a moderator can overrule for the whole host.

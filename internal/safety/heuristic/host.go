@@ -12,7 +12,7 @@ import (
 var endings = setOf("com gov org net gouv gob")
 
 func (e *examination) examineHost() {
-	if e.IsAddress || e.Suffix == "" || subjectHosts[e.Domain()] || subjectHosts[e.Suffix] {
+	if e.IsAddress || e.Suffix == "" {
 		return
 	}
 	// Only what the registrant or tenant chose counts: the hosting service's name says nothing.
@@ -22,6 +22,11 @@ func (e *examination) examineHost() {
 		if chosen, disguised = e.examineScripts(displayed(chosen)); disguised {
 			return
 		}
+	}
+	if subjectHosts[e.Domain()] || subjectHosts[e.Suffix] {
+		// Such a host may name a company, but has no reason to disguise the name.
+		e.examineSpelling(strings.TrimSuffix(chosen, "."+e.Name))
+		return
 	}
 	e.examineEnding()
 	e.examineThrowaway()

@@ -43,7 +43,7 @@ func (e *examination) examinePath() {
 // asksOnFreeHost reports whether the path's credential word is more than a small application's own /login.
 func (e *examination) asksOnFreeHost() bool {
 	place := e.weightOfPlace()
-	if place == 0 || subjectHosts[e.Suffix] || e.Suffix == "github.io" && strings.Count(e.page, "/") != 2 {
+	if place == 0 || e.mayBeServiceOwn() || subjectHosts[e.Suffix] || e.Suffix == "github.io" && strings.Count(e.page, "/") != 2 {
 		return false // documentation has pages about signing in
 	}
 	_, rest, _ := strings.Cut(e.page, e.credential)
@@ -104,6 +104,8 @@ func (e *examination) nameInPath(folder string) (mentioned *brand.Name, why stri
 func (e *examination) pathCorroboration(name *brand.Name, segment, folder string, depth int) string {
 	ending := path.Ext(e.page)
 	switch {
+	case e.copiesSignInURL(name, segment):
+		return fmt.Sprintf("as a domain before the word %q", e.credential)
 	case isProse(segment) || name.Kind == brand.Ordinary:
 		return ""
 	case folder != "" && name.Kind == brand.Distinctive:
@@ -116,6 +118,15 @@ func (e *examination) pathCorroboration(name *brand.Name, segment, folder string
 		return "as a copy on the free host " + e.Suffix
 	}
 	return ""
+}
+
+// copiesSignInURL finds /www.acme.com/signin. An archive's copy of that page keeps the scheme.
+func (e *examination) copiesSignInURL(name *brand.Name, segment string) bool {
+	if e.credential == "" || !strings.HasSuffix(segment, name.Text+".com") {
+		return false
+	}
+	before, after, _ := strings.Cut(e.page, segment)
+	return !strings.Contains(before, ":/") && strings.Contains(after, e.credential)
 }
 
 // examineStructure gives the signals that hold for a brand's real domains too.
