@@ -17,6 +17,7 @@ import (
 	"linkward/internal/clientaddr"
 	"linkward/internal/domains"
 	"linkward/internal/moderation"
+	"linkward/internal/overload"
 	"linkward/internal/recheck"
 	"linkward/internal/record"
 	"linkward/internal/report"
@@ -49,15 +50,22 @@ type Options struct {
 	Log     *slog.Logger
 }
 
+const (
+	maxCalls      = 1024
+	maxLargeCalls = 32
+)
+
 type server struct {
 	Options
 	huma huma.API
+	// largeCalls may each hold megabytes of body.
+	calls, largeCalls overload.Gate
 }
 
 // Mount adds the API's routes to the engine, and returns the document that describes them.
 func Mount(engine *gin.Engine, options Options) *huma.OpenAPI {
 	options.BaseURL = strings.TrimSuffix(options.BaseURL, "/")
-	s := &server{Options: options}
+	s := &server{Options: options, calls: overload.NewGate(maxCalls), largeCalls: overload.NewGate(maxLargeCalls)}
 
 	// Gin's own redirect would copy a client's X-Forwarded-Prefix into Location.
 	engine.RedirectTrailingSlash = false

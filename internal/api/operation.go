@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/netip"
@@ -54,12 +55,9 @@ func register[In, Out any](s *server, need access, op huma.Operation, handle fun
 
 	op.Middlewares = append(op.Middlewares, func(ctx huma.Context, next func(huma.Context)) {
 		c := humagin.Unwrap(ctx)
-		who, err := s.admit(c, need, ctx.Operation())
-		if err != nil {
+		if err := s.admit(c, need, ctx.Operation(), func(who caller) { next(huma.WithValue(ctx, callerKey{}, who)) }); err != nil {
 			s.refuse(c, err)
-			return
 		}
-		next(huma.WithValue(ctx, callerKey{}, who))
 	})
 	huma.Register(s.huma, op, func(ctx context.Context, in *In) (*Out, error) {
 		who, _ := ctx.Value(callerKey{}).(caller)
@@ -72,24 +70,35 @@ func register[In, Out any](s *server, need access, op huma.Operation, handle fun
 }
 
 // admit checks the caller before the request, so that a stranger cannot make us read a large body.
-func (s *server) admit(c *gin.Context, need access, op *huma.Operation) (caller, error) {
+func (s *server) admit(c *gin.Context, need access, op *huma.Operation, proceed func(caller)) error {
 	// Set first: even to send a refusal, net/http waits for the rest of the body.
 	startBodyClock(c)
+	if err := s.calls.Enter(); err != nil {
+		return err
+	}
+	defer s.calls.Leave()
+
 	who, err := s.identify(c.Request)
 	if err != nil {
-		return caller{}, err
+		return err
 	}
-	if err := need.check(who.Account); err != nil {
-		return caller{}, err
-	}
-	if err := checkQuery(c.Request.URL.RawQuery); err != nil {
-		return caller{}, err
+	if err := cmp.Or(need.check(who.Account), checkQuery(c.Request.URL.RawQuery)); err != nil {
+		return err
 	}
 	s.normaliseDomain(c.Request.URL)
-	if takesFile(op) {
-		return who, nil
+	if !takesFile(op) {
+		if op.MaxBodyBytes > maxBodyBytes {
+			if err := s.largeCalls.Enter(); err != nil {
+				return err
+			}
+			defer s.largeCalls.Leave()
+		}
+		if err := receiveBody(c, op); err != nil {
+			return err
+		}
 	}
-	return who, receiveBody(c, op)
+	proceed(who)
+	return nil
 }
 
 func (s *server) identify(r *http.Request) (who caller, err error) {

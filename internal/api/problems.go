@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/validation"
 	"github.com/gin-gonic/gin"
 
+	"linkward/internal/overload"
 	"linkward/internal/problem"
 )
 
@@ -64,7 +65,7 @@ func (s *server) translate(ctx context.Context, route string, err error) *proble
 		return newProblem(statusClientGone, "request_cancelled", "The connection was closed before the answer was ready.")
 	}
 	known, ok := errors.AsType[*problem.Error](err)
-	if !ok || known.Kind == problem.Unavailable {
+	if !ok || known.Kind == problem.Unavailable && known.Code != overload.Code {
 		s.Log.ErrorContext(ctx, "an API call failed", "route", route, "error", err)
 	}
 	if !ok {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync/atomic"
 
 	"github.com/gin-gonic/gin"
 	"github.com/redis/go-redis/v9"
@@ -49,6 +50,8 @@ type App struct {
 	// engine serves every route but short links; handler serves them all.
 	engine  *gin.Engine
 	handler http.Handler
+	// draining is set once the process has been told to stop.
+	draining atomic.Bool
 	// loops run beside the HTTP server, and end after it.
 	loops []func(context.Context) error
 	// readiness holds what must succeed for this process to do its roles' work.

@@ -68,6 +68,8 @@ type Config struct {
 	BaseURL        string   `name:"base-url" placeholder:"URL" help:"Public origin of short links. Unset: derived from the address."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 
+	DrainTime time.Duration `default:"0s" help:"How long a process that is told to stop goes on serving with /readyz failing."`
+
 	OperatorName string `placeholder:"NAME" help:"Who runs this service, as pages name them."`
 	AbuseContact string `placeholder:"EMAIL|URL" help:"Where visitors can reach the operator about abuse."`
 	TemplateDir  string `type:"path" placeholder:"DIR" help:"Folder whose files replace the templates and the stylesheet of visitors' pages."`
@@ -97,6 +99,8 @@ func (c *Config) Validate() error {
 		return settingError("SIGN_UP", errors.New("addresses are confirmed by mail: set SMTP_URL too"))
 	case c.CacheMB == 0:
 		return settingError("CACHE_MB", errors.New("must be at least 1"))
+	case c.DrainTime < 0:
+		return settingError("DRAIN_TIME", errors.New("must not be negative"))
 	case c.MaxStaleness < 0:
 		return settingError("MAX_STALENESS", errors.New("must not be negative"))
 	}

@@ -65,6 +65,10 @@ func (a *App) buildEngine() {
 }
 
 func (a *App) answerReadiness(c *gin.Context) {
+	if a.draining.Load() {
+		c.String(http.StatusServiceUnavailable, "stopping\n")
+		return
+	}
 	ctx, cancel := context.WithTimeout(c.Request.Context(), readyTimeout)
 	defer cancel()
 	for _, ready := range a.readiness {
@@ -77,6 +81,14 @@ func (a *App) answerReadiness(c *gin.Context) {
 	c.String(http.StatusOK, "ok\n")
 }
 
+func (a *App) serve(w http.ResponseWriter, request *http.Request) {
+	if a.draining.Load() {
+		// A connection that is closed later, while idle, may lose a request that is on its way.
+		w.Header().Set("Connection", "close")
+	}
+	a.handler.ServeHTTP(w, request)
+}
+
 // Run serves until ctx ends or a part fails. Requests finish first; then the loops stop, and flush what they hold.
 func (a *App) Run(ctx context.Context) error {
 	loopsCtx, stopLoops := context.WithCancel(context.WithoutCancel(ctx))
@@ -87,7 +99,7 @@ func (a *App) Run(ctx context.Context) error {
 	}
 
 	server := &http.Server{
-		Handler:        a.handler,
+		Handler:        http.HandlerFunc(a.serve),
 		ReadTimeout:    readTimeout,
 		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
@@ -102,6 +114,8 @@ func (a *App) Run(ctx context.Context) error {
 
 	select {
 	case <-ctx.Done():
+		a.draining.Store(true)
+		time.Sleep(a.config.DrainTime)
 	case <-loopsCtx.Done():
 	}
 	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"sync"
 
+	"linkward/internal/overload"
 	"linkward/internal/problem"
 )
 
@@ -82,7 +83,7 @@ func (r *Request) fail(err error) {
 		return
 	}
 	refusal, known := errors.AsType[*problem.Error](err)
-	if !known || refusal.Kind == problem.Unavailable {
+	if !known || refusal.Kind == problem.Unavailable && refusal.Code != overload.Code {
 		r.site.Log.ErrorContext(r.Context(), "a page failed", "route", r.gin.FullPath(), "error", err)
 	}
 	if r.gin.Writer.Written() {

@@ -15,6 +15,7 @@ import (
 
 	"linkward/internal/clientaddr"
 	"linkward/internal/identity"
+	"linkward/internal/overload"
 	"linkward/internal/problem"
 )
 
@@ -37,6 +38,9 @@ const (
 	SignInPath = "/app/sign-in"
 	EnrolPath  = "/app/account/second-factor"
 )
+
+// maxVisits bounds the pages that are being answered at once.
+const maxVisits = 256
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -65,6 +69,7 @@ type Site struct {
 	Options
 	engine  *gin.Engine
 	origins *http.CrossOriginProtection
+	visits  overload.Gate
 }
 
 // Handler answers a request. An error that it returns becomes a page.
@@ -73,7 +78,7 @@ type Handler func(*Request) error
 // NewSite prepares the engine for pages.
 func NewSite(engine *gin.Engine, options Options) (*Site, error) {
 	options.OperatorName = cmp.Or(options.OperatorName, "Linkward")
-	s := &Site{Options: options, engine: engine, origins: http.NewCrossOriginProtection()}
+	s := &Site{Options: options, engine: engine, origins: http.NewCrossOriginProtection(), visits: overload.NewGate(maxVisits)}
 	// A proxy may rewrite Host, which is all that an older browser's Origin could be compared with.
 	if err := s.origins.AddTrustedOrigin(options.BaseURL); err != nil {
 		return nil, err
@@ -145,6 +150,10 @@ func (s *Site) serve(need Access, handle Handler) gin.HandlerFunc {
 
 // admit runs the handler if the viewer may, and otherwise leads them to what they lack.
 func (r *Request) admit(need Access, handle Handler) error {
+	if err := r.site.visits.Enter(); err != nil {
+		return err
+	}
+	defer r.site.visits.Leave()
 	if err := cmp.Or(r.checkAddress(), r.identify()); err != nil {
 		return err
 	}
