@@ -33,8 +33,8 @@ type App struct {
 	listener net.Listener
 
 	storage      *Storage
-	redis        *redis.Client
-	patientRedis *redis.Client
+	redis        redis.UniversalClient
+	patientRedis redis.UniversalClient
 	policies     *policy.Source
 	destinations destination.Rules
 	domains      *domains.Directory

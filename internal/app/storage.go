@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"net/url"
 
 	"github.com/redis/go-redis/v9"
 
 	"linkward/internal/local"
 	"linkward/internal/postgres"
+	"linkward/internal/redisconn"
 	"linkward/migrations"
 )
 
@@ -95,16 +95,12 @@ func (s *Storage) watch(ctx context.Context) error {
 
 // redisClients returns a client that fails at once, for callers who have something else to fall back
 // on, and one that waits and retries, for asynq's server.
-func (s *Storage) redisClients() (quick, patient *redis.Client, err error) {
-	options, err := redis.ParseURL(s.redisURL)
-	if unparsed, ok := errors.AsType[*url.Error](err); ok {
-		err = unparsed.Err // without the URL, which may hold a password
-	}
-	if err != nil {
+func (s *Storage) redisClients() (quick, patient redis.UniversalClient, err error) {
+	if quick, err = redisconn.Open(s.redisURL, redisconn.FailFast); err != nil {
 		return nil, nil, settingError("REDIS_URL", err)
 	}
-	options.ContextTimeoutEnabled = true
-	failFast := *options
-	failFast.MaxRetries, failFast.DialerRetries = -1, 1
-	return redis.NewClient(&failFast), redis.NewClient(options), nil
+	if patient, err = redisconn.Open(s.redisURL, redisconn.Retry); err != nil {
+		return nil, nil, errors.Join(settingError("REDIS_URL", err), quick.Close())
+	}
+	return quick, patient, nil
 }

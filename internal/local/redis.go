@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+	"os/exec"
 	"strings"
 	"syscall"
 	"time"
@@ -43,6 +44,18 @@ func redisCommand(home *home, disposable bool) ([]string, error) {
 		"--maxmemory-policy", "noeviction",
 		"--appendonly", "yes", "--appendfsync", fsync, "--save", "",
 	}, nil
+}
+
+// RedisCommand prepares the installed Redis server for a caller that configures and stops it itself.
+func RedisCommand(ctx context.Context, arguments ...string) (*exec.Cmd, error) {
+	server, err := findRedis()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, server, arguments...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{}
+	signalOnParentDeath(cmd.SysProcAttr, syscall.SIGKILL)
+	return cmd, nil
 }
 
 // pingRedis speaks the protocol itself because go-redis logs every failed dial, and here those are expected.

@@ -14,6 +14,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"linkward/internal/link"
+	"linkward/internal/redisconn"
 )
 
 const (
@@ -42,20 +43,19 @@ type sharedWrite struct {
 
 // shared is the cache in Redis. After one failure visitors go round it, until it answers a ping.
 type shared struct {
-	client *redis.Client
+	client redis.UniversalClient
 	writes chan sharedWrite
 	down   atomic.Bool
 	log    *slog.Logger
 }
 
 func newShared(url string, log *slog.Logger) (*shared, error) {
-	options, err := redis.ParseURL(url)
+	// A client of its own, which gives up where others retry: PostgreSQL has the answer too.
+	client, err := redisconn.Open(url, redisconn.FailFast)
 	if err != nil {
 		return nil, fmt.Errorf("read the Redis URL: %w", err)
 	}
-	// A client of its own, which gives up where others retry: PostgreSQL has the answer too.
-	options.ContextTimeoutEnabled, options.MaxRetries, options.DialerRetries = true, -1, 1
-	return &shared{client: redis.NewClient(options), writes: make(chan sharedWrite, maxQueuedWrites), log: log}, nil
+	return &shared{client: client, writes: make(chan sharedWrite, maxQueuedWrites), log: log}, nil
 }
 
 func (s *shared) close() { _ = s.client.Close() } // nothing is lost with a cache
