@@ -82,6 +82,7 @@ type Config struct {
 	CodeConfig
 	CacheMB      uint32        `name:"cache-mb" default:"128" help:"Memory for cached links, in MiB."`
 	MaxStaleness time.Duration `default:"15m" help:"How long cached links are served without word from PostgreSQL."`
+	ReplicaURL   string        `name:"replica-url" placeholder:"URL" help:"PostgreSQL standby from which redirectors read links."`
 
 	StorageConfig `group:"Storage"`
 	VettingConfig `group:"Vetting"`
@@ -97,6 +98,8 @@ func (c *Config) Validate() error {
 		return settingError("FEED_INTERVAL", errors.New("must be at least 1s"))
 	case c.SignUp && c.SMTPURL == "":
 		return settingError("SIGN_UP", errors.New("addresses are confirmed by mail: set SMTP_URL too"))
+	case c.ReplicaURL != "" && c.DatabaseURL == "":
+		return settingError("REPLICA_URL", errors.New("a replica needs its primary: set DATABASE_URL too"))
 	case c.CacheMB == 0:
 		return settingError("CACHE_MB", errors.New("must be at least 1"))
 	case c.DrainTime < 0:

@@ -47,13 +47,16 @@ func (db *DB) NewChangeLog(ctx context.Context) (*ChangeLog, error) {
 // Close closes the reader's connections.
 func (c *ChangeLog) Close() { c.pool.Close() }
 
+// currentHistory is the primary's epoch and timeline.
+const currentHistory = `(SELECT epoch FROM deployment) || '.' || left(pg_walfile_name(pg_current_wal_lsn()), 8)`
+
 // selectChanges reads the entries that the last snapshot could not see, and takes the next snapshot.
 //
 // It names the transactions that were open, where a range from xmin would read again all that has
 // been written since the oldest of them began. The condition on time starts a new cursor, and covers
 // transaction ids that are given out a second time after a crash. On a standby, the statement fails.
 const selectChanges = `
-	SELECT (SELECT epoch FROM deployment) || '.' || left(pg_walfile_name(pg_current_wal_lsn()), 8),
+	SELECT ` + currentHistory + `,
 	       clock_timestamp(), pg_current_snapshot()::text, array_agg(domain_id), array_agg(code)
 	FROM (
 		SELECT domain_id, code FROM link_changes

@@ -45,23 +45,30 @@ func (r *TargetReader) Reconnect() { r.pool.Reset() }
 // Targets returns every variant under a key, in order, and the primary's clock from before they were read.
 func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []link.Target, readAt time.Time, err error) {
 	// now(), because statement_timestamp() moves on after the snapshot has been taken.
-	rows, err := r.pool.Query(ctx, `
-		SELECT now(), l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision, l.controls,
-		       (SELECT url FROM revisions WHERE link_id = l.id AND number = l.revision AND l.status IN ('active', 'warned')),
-		       worst.category, CASE WHEN l.status = 'warned' THEN worst.reason END, worst.evidence
-		FROM links l
-		LEFT JOIN LATERAL (
-			SELECT category, reason, evidence FROM restrictions
-			WHERE link_id = l.id AND lifted_at IS NULL AND l.status IN ('warned', 'disabled')
-			ORDER BY severity = 'harmful' DESC, id DESC LIMIT 1) worst ON true
-		WHERE l.domain_id = $1 AND lower(l.code) = $2
-		ORDER BY l.variant`, key.DomainID, key.Code)
+	return collectTargets(r.pool.Query(ctx, `SELECT now(), `+targetsUnderKey, key.DomainID, key.Code))
+}
+
+// targetsUnderKey follows a first column that dates the copy.
+const targetsUnderKey = `
+	       l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision, l.controls,
+	       (SELECT url FROM revisions WHERE link_id = l.id AND number = l.revision AND l.status IN ('active', 'warned')),
+	       worst.category, CASE WHEN l.status = 'warned' THEN worst.reason END, worst.evidence
+	FROM links l
+	LEFT JOIN LATERAL (
+		SELECT category, reason, evidence FROM restrictions
+		WHERE link_id = l.id AND lifted_at IS NULL AND l.status IN ('warned', 'disabled')
+		ORDER BY severity = 'harmful' DESC, id DESC LIMIT 1) worst ON true
+	WHERE l.domain_id = $1 AND lower(l.code) = $2
+	ORDER BY l.variant`
+
+func collectTargets(rows pgx.Rows, err error) (targets []link.Target, readAt time.Time, _ error) {
 	if err != nil {
 		return nil, readAt, wrap("look up a code", err)
 	}
 	targets, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (t link.Target, err error) {
 		var signals []evidence.Signal
-		err = row.Scan(&readAt, &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded, (*zeronull.Timestamptz)(&t.ExpiresAt), &t.Revision, &t.Controls,
+		err = row.Scan((*zeronull.Timestamptz)(&readAt), &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded,
+			(*zeronull.Timestamptz)(&t.ExpiresAt), &t.Revision, &t.Controls,
 			(*zeronull.Text)(&t.URL), (*zeronull.Text)(&t.Category), (*zeronull.Text)(&t.Reason), &signals)
 		t.Advisory = link.AdvisoryIn(signals)
 		return t, err
@@ -71,7 +78,10 @@ func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []lin
 
 // separatePool returns another pool to the same database. It connects when it is first used.
 func (db *DB) separatePool(ctx context.Context, connections int32) (*pgxpool.Pool, error) {
-	config := db.pool.Config()
+	return lookupPool(ctx, db.pool.Config(), connections)
+}
+
+func lookupPool(ctx context.Context, config *pgxpool.Config, connections int32) (*pgxpool.Pool, error) {
 	config.MaxConns, config.MinConns, config.MinIdleConns = connections, 0, 0
 	// Planning these short statements anew would cost more than running them.
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {

@@ -35,6 +35,8 @@ type Options struct {
 	BasicChecksOnly bool
 	// BaseURL is the public origin of short links.
 	BaseURL string
+	// ReplicaURL is empty if links are to be read from the primary.
+	ReplicaURL string
 	// CacheBytes bounds the links that the process holds.
 	CacheBytes uint64
 	// MaxStaleness is how long cached links are served without word from PostgreSQL.
@@ -69,6 +71,7 @@ func New(ctx context.Context, options Options) (*Redirector, error) {
 	}
 	links, err := cache.New(ctx, cache.Options{
 		DB: options.DB, RedisURL: options.RedisURL, MaxBytes: options.CacheBytes, MaxStaleness: options.MaxStaleness, Log: options.Log,
+		ReplicaURL: options.ReplicaURL,
 	})
 	if err != nil {
 		return nil, err

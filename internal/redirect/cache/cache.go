@@ -1,4 +1,5 @@
-// Package cache finds the link behind a code: in this process, then in Redis, then in PostgreSQL.
+// Package cache finds the link behind a code: in this process, then in Redis, then in PostgreSQL's
+// replica if there is one, then in its primary.
 //
 // It follows PostgreSQL's change log, and trusts a copy only while it knows that the link has not
 // changed since. Nothing is ever removed from Redis, so revocation does not depend on it.
@@ -32,6 +33,8 @@ const (
 type Options struct {
 	DB       *postgres.DB
 	RedisURL string
+	// ReplicaURL is empty if links are to be read from the primary.
+	ReplicaURL string
 	// MaxBytes bounds the links that the process holds.
 	MaxBytes uint64
 	// MaxStaleness is how long copies are served without word from PostgreSQL.
@@ -42,6 +45,7 @@ type Options struct {
 // Cache finds links for visitors. It is safe for concurrent use.
 type Cache struct {
 	primary      *postgres.TargetReader
+	replica      *replica // nil without one
 	changeLog    *postgres.ChangeLog
 	shared       *shared
 	memory       *memory
@@ -95,6 +99,14 @@ func New(ctx context.Context, options Options) (*Cache, error) {
 		c.primary.Close()
 		return nil, err
 	}
+	if options.ReplicaURL != "" {
+		standby, err := postgres.OpenReplica(ctx, options.ReplicaURL, lookupConnections)
+		if err != nil {
+			c.Close()
+			return nil, err
+		}
+		c.replica = &replica{Replica: standby, primary: options.DB}
+	}
 	return c, nil
 }
 
@@ -103,12 +115,19 @@ func (c *Cache) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() { c.shared.run(ctx) })
 	running.Go(func() { c.probe(ctx) })
+	if c.replica != nil {
+		running.Go(func() { c.beat(ctx) })
+		running.Go(func() { c.watchReplica(ctx) })
+	}
 	c.follow(ctx)
 	running.Wait()
 }
 
 // Close releases the cache's connections. Call it after the last visitor has been answered.
 func (c *Cache) Close() {
+	if c.replica != nil {
+		c.replica.Close()
+	}
 	c.changeLog.Close()
 	c.primary.Close()
 	c.shared.close()
@@ -125,6 +144,9 @@ func (c *Cache) Ready() error {
 	}
 	return nil
 }
+
+// IsCurrent reports whether the change log vouches for what is cached, so that no stale copy stands in.
+func (c *Cache) IsCurrent() bool { return c.lag() <= maxLag }
 
 // Evict makes this process forget links that it has just changed, without waiting for the change log.
 func (c *Cache) Evict(keys []link.Key) {

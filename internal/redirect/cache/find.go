@@ -64,7 +64,7 @@ func (c *Cache) refresh(ctx context.Context, key link.Key, code string) (*entry,
 	return nil, errUnsettled
 }
 
-// sourceFor allows Redis while the change log vouches for its copies, or when nothing better is to be had.
+// sourceFor allows Redis and the replica while the change log vouches for their copies, or when nothing better is to be had.
 func (c *Cache) sourceFor(held *entry) source {
 	if c.lag() <= maxLag || held == nil && c.outage.Load() {
 		return fromAnywhere

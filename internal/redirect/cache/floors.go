@@ -14,7 +14,7 @@ const (
 	clockTolerance = 50 * time.Millisecond
 )
 
-// floors judge the copies in Redis. A floor is a time on the primary's clock: a copy read before
+// floors judge the copies in Redis and on a replica. A floor is a time on the primary's clock: a copy read before
 // it may be older than a change, and is ignored. The process cache needs none, as it is evicted directly.
 type floors struct {
 	byKey  map[link.Key]time.Time

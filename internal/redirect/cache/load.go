@@ -82,6 +82,9 @@ func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from so
 		if e := c.fetchShared(ctx, history, key); e != nil {
 			return e, nil
 		}
+		if e := c.fetchReplica(ctx, history, key); e != nil {
+			return e, nil
+		}
 	}
 	asked := c.now()
 	targets, readAt, err := c.primary.Targets(ctx, key)
@@ -99,6 +102,11 @@ func (c *Cache) fetchShared(ctx context.Context, history string, key link.Key) *
 	if !ok {
 		return nil
 	}
+	return c.admit(key, found)
+}
+
+// admit returns nil for a copy that is past its lifetime, or may be older than a change.
+func (c *Cache) admit(key link.Key, found sharedCopy) *entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.now()
