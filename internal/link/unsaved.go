@@ -1,6 +1,10 @@
 package link
 
-import "linkward/internal/audit"
+import (
+	"net/netip"
+
+	"linkward/internal/audit"
+)
 
 // The actions that the audit log records of a link.
 const (
@@ -51,6 +55,8 @@ type Unsaved struct {
 	Restrictions []Restriction
 	// Scan is the lane in which a scan is now due, if one is.
 	Scan Lane
+	// Origin is the network from which a new link was asked for, if that is known.
+	Origin netip.Prefix
 }
 
 // Visible reports whether owners or visitors could see a difference, so that caches must forget the link.

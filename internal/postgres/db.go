@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"linkward/internal/batch"
 	"linkward/internal/link"
 )
 
@@ -39,6 +40,8 @@ type Queries struct{ conn querier }
 type DB struct {
 	*Queries
 	pool *pgxpool.Pool
+
+	keyChecks *batch.Batcher[string, keyHolder]
 
 	onLinksChanged []func([]link.Key)
 	onScansDue     []func(link.Lane)
@@ -72,6 +75,7 @@ func Open(ctx context.Context, databaseURL string) (*DB, error) {
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
 	}
 	db := &DB{Queries: &Queries{conn: pool}, pool: pool}
+	db.keyChecks = db.newKeyChecks()
 	if err := db.Ping(ctx); err != nil {
 		pool.Close()
 		return nil, err

@@ -39,3 +39,6 @@ func isOutage(err error) bool {
 	return connecting || network || pgconn.SafeToRetry(err) ||
 		errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, context.DeadlineExceeded)
 }
+
+// Abandoned is the error of a caller whose context ended while it waited for a query that it shares with others.
+func Abandoned(doing string, cause error) error { return wrap(doing, cause) }

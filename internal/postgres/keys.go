@@ -2,10 +2,12 @@ package postgres
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
+	"linkward/internal/batch"
 	"linkward/internal/identity"
 	"linkward/internal/problem"
 )
@@ -14,17 +16,51 @@ func noSuchKey() error {
 	return problem.New(problem.NotFound, "key_not_found", "This account has no key with this id.")
 }
 
+// keyHolder is an account, or the problem that a key has none.
+type keyHolder struct {
+	account identity.Account
+	err     error
+}
+
+func (db *DB) newKeyChecks() *batch.Batcher[string, keyHolder] {
+	return batch.New(batch.Options{Running: 3, Size: 128, Timeout: connectTimeout}, db.useKeys)
+}
+
 // UseKey returns the holder of the key with the given hash, and notes the use if none was noted in
-// the last minute. It skips a locked row, so requests that share a key never wait for one another.
-func (q *Queries) UseKey(ctx context.Context, hash []byte) (identity.Account, error) {
-	rows, err := q.conn.Query(ctx, `
-		WITH noted AS (
-			UPDATE api_keys SET last_used_at = now()
-			WHERE id = (SELECT id FROM api_keys
-			            WHERE hash = $1 AND (last_used_at IS NULL OR last_used_at < now() - interval '1 minute')
-			            FOR NO KEY UPDATE SKIP LOCKED))
-		SELECT `+accountColumns+` FROM api_keys k JOIN accounts a ON a.id = k.account_id WHERE k.hash = $1`, hash)
-	return oneAccount(rows, err, noSuchKey())
+// the last minute. Concurrent calls share a round trip, which begins after each of them did.
+func (db *DB) UseKey(ctx context.Context, hash []byte) (identity.Account, error) {
+	holder, err := db.keyChecks.Do(ctx, string(hash))
+	if err != nil {
+		return identity.Account{}, wrap("check a key", err)
+	}
+	return holder.account, holder.err
+}
+
+// useKey skips a locked row, so requests that share a key never wait for one another.
+const useKey = `
+	WITH noted AS (
+		UPDATE api_keys SET last_used_at = now()
+		WHERE id = (SELECT id FROM api_keys
+		            WHERE hash = $1 AND (last_used_at IS NULL OR last_used_at < now() - interval '1 minute')
+		            FOR NO KEY UPDATE SKIP LOCKED))
+	SELECT ` + accountColumns + ` FROM api_keys k JOIN accounts a ON a.id = k.account_id WHERE k.hash = $1`
+
+func (db *DB) useKeys(ctx context.Context, hashes []string) ([]keyHolder, error) {
+	var queries pgx.Batch
+	byHash := map[string]keyHolder{}
+	for _, hash := range slices.Compact(slices.Sorted(slices.Values(hashes))) {
+		queries.Queue(useKey, []byte(hash)).Query(func(rows pgx.Rows) error {
+			account, err := oneAccount(rows, nil, noSuchKey())
+			byHash[hash] = keyHolder{account, err}
+			return nil
+		})
+	}
+	err := db.conn.SendBatch(ctx, &queries).Close()
+	holders := make([]keyHolder, len(hashes))
+	for i, hash := range hashes {
+		holders[i] = byHash[hash]
+	}
+	return holders, err
 }
 
 // KeysAfter returns an account's keys whose ids are above the given one, oldest first.

@@ -82,6 +82,7 @@ type linkWrites struct {
 	events              []audit.Event
 	changes             []changeRow
 	scans               []scanRow
+	origins             []originRow
 	over                []int64
 	cases               caseWrites
 }
@@ -107,6 +108,9 @@ func (w *linkWrites) add(l *link.Link) {
 		event.LinkID = l.ID
 		w.events = append(w.events, event)
 	}
+	if unsaved.Origin.IsValid() {
+		w.origins = append(w.origins, originRow{l.ID, unsaved.Origin})
+	}
 	if unsaved.Visible() {
 		w.changes = append(w.changes, changeRow(l.Key()))
 	}
@@ -129,6 +133,7 @@ func (tx *Tx) write(ctx context.Context, w *linkWrites) error {
 	queueRows(&batch, upsertRevisions, w.revisions)
 	queueRows(&batch, insertRestrictions, w.newRestrictions)
 	queueRows(&batch, insertAuditEvents, w.events)
+	queueRows(&batch, insertOrigins, w.origins)
 	queueRows(&batch, requestScans, w.scans)
 	queueRows(&batch, `DELETE FROM scans WHERE link_id = ANY($1)`, w.over)
 	w.cases.queue(&batch)

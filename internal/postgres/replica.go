@@ -12,10 +12,13 @@ import (
 )
 
 // selectReplicaTargets reads the heartbeat in the links' snapshot.
-const selectReplicaTargets = `SELECT (SELECT at FROM heartbeat WHERE only_row AND history = $3), ` + targetsUnderKey
+const selectReplicaTargets = `SELECT (SELECT at FROM heartbeat WHERE only_row AND history = k.history), ` + targetsUnderKeys
 
 // Replica reads links from a standby.
-type Replica struct{ pool *pgxpool.Pool }
+type Replica struct {
+	pool    *pgxpool.Pool
+	lookups *lookups
+}
 
 // OpenReplica makes no connection yet, so a process can start while its replica is down.
 func OpenReplica(ctx context.Context, replicaURL string, connections int32) (*Replica, error) {
@@ -30,7 +33,7 @@ func OpenReplica(ctx context.Context, replicaURL string, connections int32) (*Re
 	if err != nil {
 		return nil, err
 	}
-	return &Replica{pool: pool}, nil
+	return &Replica{pool: pool, lookups: pooledLookups(pool, selectReplicaTargets)}, nil
 }
 
 // Close waits for look-ups in progress, and closes the connections.
@@ -42,7 +45,8 @@ func (r *Replica) Reconnect() { r.pool.Reset() }
 // Targets returns every variant under a key, and the time on the primary's clock up to which they
 // show every change. That is the zero time if the replica follows another history.
 func (r *Replica) Targets(ctx context.Context, history string, key link.Key) (targets []link.Target, asOf time.Time, err error) {
-	return collectTargets(r.pool.Query(ctx, selectReplicaTargets, key.DomainID, key.Code, history))
+	found, err := r.lookups.find(ctx, question{key, history})
+	return found.targets, found.readAt, wrap("look up a code", err)
 }
 
 // Heartbeat returns the time of the last heartbeat replayed, or the zero time if it is of another history.

@@ -15,7 +15,10 @@ import (
 
 // TargetReader reads links for visitors. It has connections of its own, so visitors and the rest of
 // the process cannot starve each other.
-type TargetReader struct{ pool *pgxpool.Pool }
+type TargetReader struct {
+	pool    *pgxpool.Pool
+	lookups *lookups
+}
 
 // NewTargetReader returns a reader that runs at most the given number of look-ups at once.
 func (db *DB) NewTargetReader(ctx context.Context, connections int32) (*TargetReader, error) {
@@ -23,7 +26,7 @@ func (db *DB) NewTargetReader(ctx context.Context, connections int32) (*TargetRe
 	if err != nil {
 		return nil, err
 	}
-	return &TargetReader{pool: pool}, nil
+	return &TargetReader{pool: pool, lookups: pooledLookups(pool, selectTargets)}, nil
 }
 
 // Close waits for look-ups in progress, and closes the reader's connections.
@@ -44,36 +47,63 @@ func (r *TargetReader) Reconnect() { r.pool.Reset() }
 
 // Targets returns every variant under a key, in order, and the primary's clock from before they were read.
 func (r *TargetReader) Targets(ctx context.Context, key link.Key) (targets []link.Target, readAt time.Time, err error) {
-	// now(), because statement_timestamp() moves on after the snapshot has been taken.
-	return collectTargets(r.pool.Query(ctx, `SELECT now(), `+targetsUnderKey, key.DomainID, key.Code))
+	found, err := r.lookups.find(ctx, question{key: key})
+	return found.targets, found.readAt, wrap("look up a code", err)
 }
 
-// targetsUnderKey follows a first column that dates the copy.
-const targetsUnderKey = `
-	       l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision, l.controls,
+// selectTargets dates copies by now(), because statement_timestamp() moves on after the snapshot has been taken.
+const selectTargets = `SELECT now(), ` + targetsUnderKeys
+
+// targetsUnderKeys follows a first column that dates the copy.
+const targetsUnderKeys = `
+	       k.place, l.id, l.code, l.is_alias, l.status, l.expires_at, l.revision, l.controls,
 	       (SELECT url FROM revisions WHERE link_id = l.id AND number = l.revision AND l.status IN ('active', 'warned')),
 	       worst.category, CASE WHEN l.status = 'warned' THEN worst.reason END, worst.evidence
-	FROM links l
+	FROM unnest($1::integer[], $2::text[], $3::text[]) WITH ORDINALITY k(domain_id, code, history, place)
+	CROSS JOIN LATERAL (
+		SELECT id, code, is_alias, status, expires_at, revision, controls, variant FROM links
+		WHERE domain_id = k.domain_id AND lower(code) = k.code OFFSET 0) l
 	LEFT JOIN LATERAL (
 		SELECT category, reason, evidence FROM restrictions
 		WHERE link_id = l.id AND lifted_at IS NULL AND l.status IN ('warned', 'disabled')
 		ORDER BY severity = 'harmful' DESC, id DESC LIMIT 1) worst ON true
-	WHERE l.domain_id = $1 AND lower(l.code) = $2
 	ORDER BY l.variant`
 
-func collectTargets(rows pgx.Rows, err error) (targets []link.Target, readAt time.Time, _ error) {
-	if err != nil {
-		return nil, readAt, wrap("look up a code", err)
+// pooledLookups returns look-ups that run a query ending in targetsUnderKeys.
+func pooledLookups(pool *pgxpool.Pool, query string) *lookups {
+	return newLookups(int(pool.Config().MaxConns), func(ctx context.Context, asked []question) ([]lookup, error) {
+		return readTargets(ctx, pool, query, asked)
+	})
+}
+
+func readTargets(ctx context.Context, pool *pgxpool.Pool, query string, asked []question) ([]lookup, error) {
+	domainIDs, codes, histories := make([]int32, len(asked)), make([]string, len(asked)), make([]string, len(asked))
+	for i, q := range asked {
+		domainIDs[i], codes[i], histories[i] = q.key.DomainID, q.key.Code, q.history
 	}
-	targets, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (t link.Target, err error) {
-		var signals []evidence.Signal
-		err = row.Scan((*zeronull.Timestamptz)(&readAt), &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded,
+	rows, err := pool.Query(ctx, query, domainIDs, codes, histories)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	found := make([]lookup, len(asked))
+	for rows.Next() {
+		var (
+			place   int
+			readAt  time.Time
+			t       link.Target
+			signals []evidence.Signal
+		)
+		err := rows.Scan((*zeronull.Timestamptz)(&readAt), &place, &t.LinkID, &t.Code, &t.IsAlias, &t.Recorded,
 			(*zeronull.Timestamptz)(&t.ExpiresAt), &t.Revision, &t.Controls,
 			(*zeronull.Text)(&t.URL), (*zeronull.Text)(&t.Category), (*zeronull.Text)(&t.Reason), &signals)
+		if err != nil {
+			return nil, err
+		}
 		t.Advisory = link.AdvisoryIn(signals)
-		return t, err
-	})
-	return targets, readAt, wrap("look up a code", err)
+		found[place-1] = lookup{targets: append(found[place-1].targets, t), readAt: readAt}
+	}
+	return found, rows.Err()
 }
 
 // separatePool returns another pool to the same database. It connects when it is first used.

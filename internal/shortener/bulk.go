@@ -104,6 +104,7 @@ func (s *Service) storeAll(ctx context.Context, tx *postgres.Tx, by Caller, item
 	if err := s.SpendBulk(ctx, by, len(drafts)); err != nil {
 		return err
 	}
+	noteOrigin(by, drafts...)
 	if _, err := s.insert(ctx, tx, drafts); err != nil {
 		return err
 	}
@@ -112,7 +113,7 @@ func (s *Service) storeAll(ctx context.Context, tx *postgres.Tx, by Caller, item
 			outcomes[i] = Outcome{Problem: aliasTaken()}
 		}
 	}
-	return recordOrigin(ctx, tx, by, drafts...)
+	return nil
 }
 
 func (o Outcome) isDraft() bool { return o.Link != nil && o.Link.ID == 0 }

@@ -18,6 +18,9 @@ func (s *Service) Create(ctx context.Context, by Caller, request Request, idempo
 	if by.Account.IsAnonymous() && !s.policies.Current().Limits.Anonymous.Enabled {
 		return nil, problem.New(problem.Unauthenticated, "key_required", `Creating a link needs an API key, sent as "Authorization: Bearer KEY".`)
 	}
+	if idempotencyKey == "" && request.Alias == "" && !request.Reuse {
+		return s.createInGroup(ctx, by, request)
+	}
 	err = s.db.InTx(ctx, func(tx *postgres.Tx) error {
 		if idempotencyKey == "" {
 			l, err = s.create(ctx, tx, by, request)
@@ -31,7 +34,7 @@ func (s *Service) Create(ctx context.Context, by Caller, request Request, idempo
 
 // create takes its locks in one order, destination and then code, so that two calls cannot deadlock.
 func (s *Service) create(ctx context.Context, tx *postgres.Tx, by Caller, request Request) (*link.Link, error) {
-	draft, err := s.draftIn(ctx, tx.Queries, by.Account, audit.Now(audit.ActorOf(by.Account), ""), request, link.LaneNew)
+	draft, err := s.draftFor(ctx, tx.Queries, by, request)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +63,17 @@ func (s *Service) create(ctx context.Context, tx *postgres.Tx, by Caller, reques
 	if len(refused) > 0 {
 		return nil, aliasTaken()
 	}
-	return draft, recordOrigin(ctx, tx, by, draft)
+	return draft, nil
+}
+
+// draftFor returns the draft of a caller's single link.
+func (s *Service) draftFor(ctx context.Context, q *postgres.Queries, by Caller, request Request) (*link.Link, error) {
+	draft, err := s.draftIn(ctx, q, by.Account, audit.Now(audit.ActorOf(by.Account), ""), request, link.LaneNew)
+	if err != nil {
+		return nil, err
+	}
+	noteOrigin(by, draft)
+	return draft, nil
 }
 
 // insert stores drafts, drawing codes for those without an alias until each has a free one.

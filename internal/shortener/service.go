@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/netip"
 
+	"linkward/internal/batch"
 	"linkward/internal/destination"
 	"linkward/internal/identity"
 	"linkward/internal/link"
@@ -29,11 +30,14 @@ type Service struct {
 	policies     *policy.Source
 	destinations destination.Rules
 	codes        *link.CodeGenerator
+	groups       *batch.Batcher[*link.Link, stored]
 }
 
 // NewService returns the service.
 func NewService(o Options) *Service {
-	return &Service{db: o.DB, limiter: o.Limiter, policies: o.Policies, destinations: o.Destinations, codes: o.Codes}
+	s := &Service{db: o.DB, limiter: o.Limiter, policies: o.Policies, destinations: o.Destinations, codes: o.Codes}
+	s.groups = s.newGroups()
+	return s
 }
 
 // Caller is who asks, and from where.

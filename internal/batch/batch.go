@@ -1,0 +1,115 @@
+// Package batch lets concurrent callers share one trip to a server.
+package batch
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Options bound the work of a Batcher.
+type Options struct {
+	// Running is how many batches run at once. Until that many do, no call waits for company.
+	Running int
+	// Size is the most calls in a batch.
+	Size int
+	// Timeout ends a batch. No caller's context does, since others depend on it.
+	Timeout time.Duration
+	// Pace, if set, holds each batch back until it returns. Calls that arrive meanwhile join the batch.
+	Pace func()
+}
+
+// Batcher gathers calls into batches, first come first served. A call never joins a batch that has
+// begun, so its answer is as fresh as if it had gone alone.
+type Batcher[In, Out any] struct {
+	options Options
+	work    func(context.Context, []In) ([]Out, error)
+
+	mu      sync.Mutex
+	waiting []*call[In, Out]
+	running int
+}
+
+type call[In, Out any] struct {
+	in   In
+	out  Out
+	err  error
+	done chan struct{}
+}
+
+// New returns a batcher. work returns one output for each input, in order, or an error for them all.
+func New[In, Out any](options Options, work func(context.Context, []In) ([]Out, error)) *Batcher[In, Out] {
+	return &Batcher[In, Out]{options: options, work: work}
+}
+
+// Do returns the output for one input. If ctx ends after the batch has begun, the work goes on.
+func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
+	if err := ctx.Err(); err != nil {
+		return out, err
+	}
+	c := &call[In, Out]{in: in, done: make(chan struct{})}
+	b.mu.Lock()
+	b.waiting = append(b.waiting, c)
+	if b.running < b.options.Running {
+		b.running++
+		go b.drain(context.WithoutCancel(ctx))
+	}
+	b.mu.Unlock()
+
+	select {
+	case <-c.done:
+		return c.out, c.err
+	case <-ctx.Done():
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		b.waiting = slices.DeleteFunc(b.waiting, func(other *call[In, Out]) bool { return other == c })
+		return out, ctx.Err()
+	}
+}
+
+func (b *Batcher[In, Out]) drain(ctx context.Context) {
+	for !b.retire() {
+		if b.options.Pace != nil {
+			b.options.Pace()
+		}
+		if calls := b.take(); len(calls) > 0 {
+			b.run(ctx, calls)
+		}
+	}
+}
+
+// retire gives up a place among the running, if no call waits.
+func (b *Batcher[In, Out]) retire() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.waiting) > 0 {
+		return false
+	}
+	b.running--
+	return true
+}
+
+func (b *Batcher[In, Out]) take() []*call[In, Out] {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	calls := slices.Clone(b.waiting[:min(len(b.waiting), b.options.Size)])
+	b.waiting = slices.Delete(b.waiting, 0, len(calls))
+	return calls
+}
+
+func (b *Batcher[In, Out]) run(ctx context.Context, calls []*call[In, Out]) {
+	ctx, cancel := context.WithTimeout(ctx, b.options.Timeout)
+	defer cancel()
+	ins := make([]In, len(calls))
+	for i, c := range calls {
+		ins[i] = c.in
+	}
+	outs, err := b.work(ctx, ins)
+	for i, c := range calls {
+		if c.err = err; err == nil {
+			c.out = outs[i]
+		}
+		close(c.done)
+	}
+}

@@ -1,0 +1,61 @@
+package batch
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestWaitingCallsShareTheNextBatchInOrder(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var batches [][]int
+		b := New(Options{Running: 1, Size: 3, Timeout: time.Hour}, func(_ context.Context, ins []int) (outs []int, _ error) {
+			batches = append(batches, ins)
+			time.Sleep(time.Second)
+			for _, in := range ins {
+				outs = append(outs, -in)
+			}
+			return outs, nil
+		})
+		leaving, leave := context.WithCancel(t.Context())
+		var callers sync.WaitGroup
+		for in := range 7 {
+			callers.Go(func() {
+				if in == 0 || in == 2 {
+					_, err := b.Do(leaving, in)
+					assert.ErrorIs(t, err, context.Canceled)
+					return
+				}
+				out, err := b.Do(t.Context(), in)
+				assert.NoError(t, err)
+				assert.Equal(t, -in, out)
+			})
+			synctest.Wait()
+		}
+		leave()
+		callers.Wait()
+		assert.Equal(t, [][]int{{0}, {1, 3, 4}, {5, 6}}, batches)
+	})
+}
+
+func TestABatchThatHangsFailsItsCallsAndMakesRoom(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		hung := errors.New("hung")
+		b := New(Options{Running: 1, Size: 1, Timeout: time.Second}, func(ctx context.Context, ins []bool) ([]bool, error) {
+			if ins[0] {
+				<-ctx.Done()
+				return nil, hung
+			}
+			return ins, nil
+		})
+		_, err := b.Do(t.Context(), true)
+		assert.Equal(t, hung, err)
+		_, err = b.Do(t.Context(), false)
+		assert.NoError(t, err)
+	})
+}
