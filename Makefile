@@ -25,7 +25,7 @@ lint: bin/golangci-lint
 	$(CHECKED) GOGC=300 bin/golangci-lint run --allow-serial-runners ./...
 
 bench:
-	@scripts/install.sh postgres redis wrk
+	@scripts/install.sh postgres redis wrk nginx
 	@$(MAKE) --no-print-directory build
 	go run ./bench
 

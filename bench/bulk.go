@@ -82,9 +82,17 @@ func bulkCreation(ctx context.Context, r *rig, chosen settings) error {
 
 // createBulk makes n links in one call, and returns how many of them the answer shows as active.
 func (a *author) createBulk(ctx context.Context, first, n int, wait time.Duration) (active int, err error) {
-	items := make([]string, n)
-	for i := range items {
-		items[i] = fmt.Sprintf(`{"long_url": "https://shop.example/orders/%d"}`, first+i)
+	urls := make([]string, n)
+	for i := range urls {
+		urls[i] = fmt.Sprintf("https://shop.example/orders/%d", first+i)
+	}
+	return a.createURLs(ctx, urls, wait)
+}
+
+func (a *author) createURLs(ctx context.Context, urls []string, wait time.Duration) (active int, err error) {
+	items := make([]string, len(urls))
+	for i, url := range urls {
+		items[i] = fmt.Sprintf(`{"long_url": %q}`, url)
 	}
 	body := strings.NewReader(`{"items": [` + strings.Join(items, ",") + `]}`)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+a.address+"/api/v1/urls/bulk", body)

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -61,4 +64,30 @@ func TestSeededLinksHaveDistinctCodesAndOneLength(t *testing.T) {
 func TestSummaryIsTheMedianAndTheSpread(t *testing.T) {
 	assert.Equal(t, "2.0 (1.0 to 9.0)", samples{9, 1, 2}.summary(1))
 	assert.Equal(t, "1.25 (0.50 to 2.00)", samples{1, 8}.over(samples{2, 4}).summary(2))
+}
+
+func TestAnyAnswerButThe404FailsAFlood(t *testing.T) {
+	require.NoError(t, loadResult{Answers: 100, ErrorAnswers: 100, Bytes: 20_050}.checkAllNotFound(200, 1))
+	for name, result := range map[string]loadResult{
+		"nothing answered": {},
+		"a redirect":       {Answers: 100, ErrorAnswers: 99, Bytes: 20_000},
+		"shorter pages":    {Answers: 100, ErrorAnswers: 100, Bytes: 19_990},
+		"longer pages":     {Answers: 100, ErrorAnswers: 100, Bytes: 21_000},
+	} {
+		assert.Error(t, result.checkAllNotFound(200, 1), name)
+	}
+}
+
+func TestAStallIsChargedForTheQueueBehindIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		done, stall := make(chan struct{}), 300*time.Millisecond
+		time.AfterFunc(350*time.Millisecond, func() { close(done) })
+		waits, err := offer(t.Context(), 10, done, []func(context.Context) error{func(context.Context) error {
+			time.Sleep(stall)
+			stall = 0
+			return nil
+		}})
+		require.NoError(t, err)
+		assert.Equal(t, samples{300, 200, 100, 0, 0}, waits)
+	})
 }

@@ -76,6 +76,17 @@ func writeLinks(path string, count int) error {
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
+// peakBytes returns the most memory that a process has held, or zero once it has ended.
+func peakBytes(pid int) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // gone with the process
+	match := highWaterMark.FindSubmatch(status)
+	if match == nil {
+		return 0
+	}
+	kibibytes, _ := strconv.Atoi(string(match[1])) // the pattern takes only digits
+	return kibibytes * 1024
+}
+
 // runForPeakMB asks /proc while the command runs. The figure that wait returns would include our own memory at the fork.
 func runForPeakMB(command *exec.Cmd) (peak int, err error) {
 	if err := command.Start(); err != nil {
@@ -84,11 +95,7 @@ func runForPeakMB(command *exec.Cmd) (peak int, err error) {
 	done := make(chan error)
 	go func() { done <- command.Wait() }()
 	for {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid)) // gone once the command has ended
-		if match := highWaterMark.FindSubmatch(status); match != nil {
-			kibibytes, _ := strconv.Atoi(string(match[1])) // the pattern takes only digits
-			peak = kibibytes * 1024 / 1_000_000
-		}
+		peak = max(peak, peakBytes(command.Process.Pid)/1_000_000)
 		select {
 		case err := <-done:
 			if err == nil && peak == 0 {

@@ -22,23 +22,33 @@ const (
 type process struct {
 	// address is its host and port.
 	address string
+	pid     int
 	stop    func()
 }
 
-// startProcess runs a server, and waits until it prints where it listens.
-func startProcess(ctx context.Context, binary string, arguments ...string) (*process, error) {
+// serverCommand returns a command, and a function that ends it.
+func serverCommand(ctx context.Context, binary string, arguments ...string) (command *exec.Cmd, stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	command := exec.CommandContext(ctx, binary, arguments...)
+	command = exec.CommandContext(ctx, binary, arguments...)
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	command.WaitDelay = stopTimeout
 	command.Stderr = os.Stderr
 	// Settings in the caller's shell would change what is measured, and could name real feeds and services.
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "LINKWARD_") })
-	stop := func() {
+	return command, func() {
 		cancel()
 		_ = command.Wait() // reports the signal that ended it
 	}
+}
 
+// startProcess runs a server, and waits until it prints where it listens.
+func startProcess(ctx context.Context, binary string, arguments ...string) (*process, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	command, stopCommand := serverCommand(ctx, binary, arguments...)
+	stop := func() {
+		cancel()
+		stopCommand()
+	}
 	stdout, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
@@ -51,7 +61,7 @@ func startProcess(ctx context.Context, binary string, arguments ...string) (*pro
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if _, address, ok := strings.Cut(lines.Text(), "listening on http://"); ok {
 			go func() { _, _ = io.Copy(io.Discard, stdout) }()
-			return &process{address: address, stop: stop}, nil
+			return &process{address: address, pid: command.Process.Pid, stop: stop}, nil
 		}
 	}
 	stop()

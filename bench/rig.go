@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"linkward/internal/local"
@@ -21,24 +22,28 @@ import (
 // rig is a fresh deployment for one scenario: a temporary folder, and a PostgreSQL and a Redis in it
 // with the settings that `linkward serve` gives its private servers.
 type rig struct {
-	dir     string
-	servers *local.Servers
-	db      *postgres.DB
+	dir string
+	// binaries is the folder of built programs, which all rigs share.
+	binaries string
+	servers  *local.Servers
+	db       *postgres.DB
 	// sql is for what the product has no query for.
 	sql       *pgxpool.Pool
 	processes []*process
 }
 
 // withRig runs work on a new rig, and leaves no process or file behind.
-func withRig(ctx context.Context, work func(*rig) error) (err error) {
-	r := &rig{}
+func withRig(ctx context.Context, binaries string, countQueries bool, work func(*rig) error) (err error) {
+	r := &rig{binaries: binaries}
 	if r.dir, err = os.MkdirTemp("", "linkward-bench-"); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(r.dir)) }()
 
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	if r.servers, err = local.Open(ctx, local.Options{DataDir: r.dir, Postgres: true, Redis: true, Log: log}); err != nil {
+	if err := os.WriteFile(r.scriptPath(), loadScript, 0o600); err != nil {
+		return err
+	}
+	if r.servers, err = openServers(ctx, r.dir, countQueries); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, r.servers.Close()) }()
@@ -63,9 +68,36 @@ func withRig(ctx context.Context, work func(*rig) error) (err error) {
 	return work(r)
 }
 
-// build compiles a main package of this module and returns the binary's path.
+// withSibling runs work on a second rig, beside this one.
+func (r *rig) withSibling(ctx context.Context, work func(*rig) error) error {
+	return withRig(ctx, r.binaries, false, work)
+}
+
+// openServers can load pg_stat_statements, which takes a restart and would slow other scenarios.
+func openServers(ctx context.Context, dir string, countQueries bool) (*local.Servers, error) {
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	servers, err := local.Open(ctx, local.Options{DataDir: dir, Postgres: true, Redis: true, Log: log})
+	if err != nil || !countQueries {
+		return servers, err
+	}
+	conn, err := pgx.Connect(ctx, servers.DatabaseURL)
+	if err == nil {
+		_, preload := conn.Exec(ctx, `ALTER SYSTEM SET shared_preload_libraries = pg_stat_statements`)
+		_, create := conn.Exec(ctx, `CREATE EXTENSION pg_stat_statements`)
+		err = errors.Join(preload, create, conn.Close(ctx))
+	}
+	if err := errors.Join(err, servers.Close()); err != nil {
+		return nil, err
+	}
+	return openServers(ctx, dir, false)
+}
+
+// build compiles a main package of this module, once, and returns the binary's path.
 func (r *rig) build(ctx context.Context, importPath string) (string, error) {
-	binary := filepath.Join(r.dir, path.Base(importPath))
+	binary := filepath.Join(r.binaries, path.Base(importPath))
+	if _, err := os.Stat(binary); err == nil {
+		return binary, nil
+	}
 	compile := exec.CommandContext(ctx, "go", "build", "-trimpath", "-o", binary, importPath)
 	compile.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := compile.CombinedOutput(); err != nil {

@@ -23,6 +23,10 @@ type seeded struct {
 	landing string
 	// disabled is set while a visit must be refused.
 	disabled bool
+	// goingDown is set while a visit may be refused, and unknown if no link has the code.
+	goingDown, unknown bool
+	// headers are further lines of a visit's request.
+	headers string
 
 	// The rest may be left out, for an active and anonymous link that has just been made.
 	ownerID int64
@@ -42,12 +46,13 @@ func invent(count int) []seeded {
 	return links
 }
 
-// seed stores invented links, and returns them in an order unrelated to that of their rows.
+// seed stores invented links that are only visited, and returns them in an order unrelated to that of their rows.
 func (r *rig) seed(ctx context.Context, count int) ([]seeded, error) {
-	links := invent(count)
-	if err := r.store(ctx, links); err != nil {
+	began, links := time.Now(), invent(count)
+	if err := r.copyIn(ctx, links, false); err != nil {
 		return nil, err
 	}
+	fmt.Printf("seeded %d links in %.0f s\n", count, time.Since(began).Seconds())
 	rand.New(rand.NewPCG(3, 4)).Shuffle(count, func(i, j int) { links[i], links[j] = links[j], links[i] })
 	return links, nil
 }

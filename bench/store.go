@@ -18,11 +18,16 @@ import (
 
 // store fills an empty database with links that are not due for a scan. It copies rows in,
 // since the product's own way of creating a million links would take many minutes.
-func (r *rig) store(ctx context.Context, links []seeded) error {
+func (r *rig) store(ctx context.Context, links []seeded) error { return r.copyIn(ctx, links, true) }
+
+// copyIn is store. Unless the links must be searchable, it leaves out the trigram indexes and the hash
+// prefixes, which take most of the time and which no visit reads.
+func (r *rig) copyIn(ctx context.Context, links []seeded, searchable bool) error {
 	var dropIndexes, createIndexes string
 	err := r.sql.QueryRow(ctx, `
-		SELECT string_agg('DROP INDEX ' || indexrelid::regclass, ';'), string_agg(pg_get_indexdef(indexrelid), ';')
-		FROM pg_index WHERE indrelid IN ('links'::regclass, 'revisions'::regclass) AND NOT indisprimary`,
+		SELECT string_agg('DROP INDEX ' || indexrelid::regclass, ';'),
+		       string_agg(pg_get_indexdef(indexrelid), ';') FILTER (WHERE $1 OR pg_get_indexdef(indexrelid) NOT LIKE '%gin_trgm_ops%')
+		FROM pg_index WHERE indrelid IN ('links'::regclass, 'revisions'::regclass) AND NOT indisprimary`, searchable,
 	).Scan(&dropIndexes, &createIndexes)
 	if err != nil {
 		return fmt.Errorf("read the indexes: %w", err)
@@ -55,8 +60,11 @@ func (r *rig) store(ctx context.Context, links []seeded) error {
 	copyRows("revisions", []string{"link_id", "number", "created_at", "judged", "url", "url_hash", "prefixes", "findings"},
 		func(s seeded) []any {
 			hops, urls := s.chain()
-			findings := evidence.Findings{At: now, Hops: hops}
-			return []any{s.id, 1, now, true, s.destination, postgres.URLHash(s.destination), urlkey.Prefixes(urls...), findings}
+			findings, prefixes := evidence.Findings{At: now, Hops: hops}, []int32{}
+			if searchable {
+				prefixes = urlkey.Prefixes(urls...)
+			}
+			return []any{s.id, 1, now, true, s.destination, postgres.URLHash(s.destination), prefixes, findings}
 		})
 	copyRows("scans", []string{"link_id", "revision", "lane", "due_at"},
 		func(s seeded) []any { return []any{s.id, 1, string(link.LaneRescan), now.Add(24 * time.Hour)} })

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -12,54 +13,63 @@ import (
 const (
 	targetBulkTakedown = 5 * time.Second
 	campaignDomain     = "campaign.example"
+	campaignOrder      = `{"destination_domain": "` + campaignDomain + `", "reason": "A campaign.", "category": "phishing"}`
 	// revocationBound is how long a redirector may take to learn of a change.
 	revocationBound = time.Second
 )
 
-// bulkTakedown times a moderator's takedown of a domain, and its undo.
-func bulkTakedown(ctx context.Context, r *rig, chosen settings) error {
-	links := invent(2 * chosen.Campaign)
-	campaign, honest := links[:chosen.Campaign], links[chosen.Campaign:]
-	for i := range campaign {
+// seedCampaign stores a campaign's links and then as many honest ones, starts the server and visits them all.
+func seedCampaign(ctx context.Context, r *rig, size int) (links []seeded, admin *author, err error) {
+	links = invent(2 * size)
+	for i := range size {
 		url := fmt.Sprintf("https://login-%d.%s/%d", i%100, campaignDomain, i)
 		if i%landingEvery == 0 {
-			campaign[i].landing = url
+			links[i].landing = url
 		} else {
-			campaign[i].destination = url
+			links[i].destination = url
 		}
 	}
 	if err := r.store(ctx, links); err != nil {
-		return err
+		return nil, nil, err
 	}
-	admin, err := newAuthor(ctx, r)
-	if err != nil {
-		return err
+	if admin, err = newAuthor(ctx, r); err != nil {
+		return nil, nil, err
 	}
-	server := &process{address: admin.address}
-	if err := visitAll(ctx, server, links); err != nil {
-		return err
-	}
+	return links, admin, admin.expectCampaign(ctx, links, false)
+}
 
-	order := fmt.Sprintf(`{"destination_domain": %q, "reason": "A campaign.", "category": "phishing"}`, campaignDomain)
-	id, down, err := admin.timeTakedown(ctx, "", order, "done")
+// expectCampaign visits links, which must all be down or all be up.
+func (a *author) expectCampaign(ctx context.Context, links []seeded, down bool) error {
+	for i := range links {
+		links[i].disabled = down
+	}
+	return visitAll(ctx, &process{address: a.address}, links)
+}
+
+func (a *author) timeUndo(ctx context.Context, id int64) (time.Duration, error) {
+	_, took, err := a.timeTakedown(ctx, fmt.Sprintf("/%d/undo", id), `{"reason": "A mistake."}`, "undone")
+	return took, err
+}
+
+// bulkTakedown times a moderator's takedown of a domain, and its undo.
+func bulkTakedown(ctx context.Context, r *rig, chosen settings) error {
+	links, admin, err := seedCampaign(ctx, r, chosen.Campaign)
 	if err != nil {
 		return err
 	}
-	for i := range campaign {
-		campaign[i].disabled = true
+	campaign, honest := links[:chosen.Campaign], links[chosen.Campaign:]
+	id, down, err := admin.timeTakedown(ctx, "", campaignOrder, "done")
+	if err != nil {
+		return err
 	}
-	if err := visitAll(ctx, server, links); err != nil {
+	if err := errors.Join(admin.expectCampaign(ctx, campaign, true), admin.expectCampaign(ctx, honest, false)); err != nil {
 		return fmt.Errorf("after the takedown: %w", err)
 	}
-
-	_, undone, err := admin.timeTakedown(ctx, fmt.Sprintf("/%d/undo", id), `{"reason": "A mistake."}`, "undone")
+	undone, err := admin.timeUndo(ctx, id)
 	if err != nil {
 		return err
 	}
-	for i := range campaign {
-		campaign[i].disabled = false
-	}
-	if err := visitAll(ctx, server, links); err != nil {
+	if err := admin.expectCampaign(ctx, links, false); err != nil {
 		return fmt.Errorf("after the undo: %w", err)
 	}
 	fmt.Printf("%d links answered 403 and then 302 again; %d others answered 302 throughout\n", len(campaign), len(honest))

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	visitors     = 16
+	visitors     = 128
 	visitTimeout = 30 * time.Second
 )
 
@@ -59,7 +59,7 @@ func visit(conn net.Conn, answers *bufio.Reader, l seeded) error {
 	if err := conn.SetDeadline(time.Now().Add(visitTimeout)); err != nil {
 		return err
 	}
-	if _, err := fmt.Fprintf(conn, "GET /%s HTTP/1.1\r\nHost: %s\r\n\r\n", l.code, conn.RemoteAddr()); err != nil {
+	if _, err := fmt.Fprintf(conn, "GET /%s HTTP/1.1\r\nHost: %s\r\n%s\r\n", l.code, conn.RemoteAddr(), l.headers); err != nil {
 		return err
 	}
 	answer, err := http.ReadResponse(answers, nil)
@@ -69,11 +69,13 @@ func visit(conn net.Conn, answers *bufio.Reader, l seeded) error {
 	if err := answer.Body.Close(); err != nil {
 		return err
 	}
-	if l.disabled {
-		if answer.StatusCode != http.StatusForbidden {
-			return fmt.Errorf("got %d, want 403", answer.StatusCode)
-		}
+	switch status := answer.StatusCode; {
+	case l.unknown && status == http.StatusNotFound, (l.disabled || l.goingDown) && status == http.StatusForbidden:
 		return nil
+	case l.unknown:
+		return fmt.Errorf("got %d, want 404", status)
+	case l.disabled:
+		return fmt.Errorf("got %d, want 403", status)
 	}
 	if location := answer.Header.Get("Location"); answer.StatusCode != http.StatusFound || location != l.destination {
 		return fmt.Errorf("got %d to %q, want 302 to %q", answer.StatusCode, location, l.destination)

@@ -15,13 +15,13 @@ import (
 	"time"
 )
 
-//go:embed skewed.lua
-var skewedScript []byte
+//go:embed load.lua
+var loadScript []byte
 
-// load is wrk asking for a skewed choice of codes.
+// load is wrk running one of the loads in load.lua.
 type load struct {
-	scriptPath, codesPath string
-	connections           int
+	scriptPath, name, argument string
+	connections                int
 }
 
 // loadResult is what one run of wrk saw.
@@ -35,13 +35,20 @@ type loadResult struct {
 	SocketErrors int64 `json:"socket_errors"`
 }
 
-func (r *rig) newLoad(links []seeded, connections int) (load, error) {
-	l := load{scriptPath: filepath.Join(r.dir, "skewed.lua"), codesPath: filepath.Join(r.dir, "codes.txt"), connections: connections}
+func (r *rig) scriptPath() string { return filepath.Join(r.dir, "load.lua") }
+
+func (r *rig) newLoad(name, argument string, connections int) load {
+	return load{scriptPath: r.scriptPath(), name: name, argument: argument, connections: connections}
+}
+
+// newVisits returns a load that chooses among the links' codes.
+func (r *rig) newVisits(name string, links []seeded, connections int) (load, error) {
 	var codes bytes.Buffer
 	for _, s := range links {
 		codes.WriteString(s.code + "\n")
 	}
-	return l, errors.Join(os.WriteFile(l.scriptPath, skewedScript, 0o600), os.WriteFile(l.codesPath, codes.Bytes(), 0o600))
+	path := filepath.Join(r.dir, "codes.txt")
+	return r.newLoad(name, path, connections), os.WriteFile(path, codes.Bytes(), 0o600)
 }
 
 // run loads a server. Runs with the same seed ask for the same codes.
@@ -50,7 +57,7 @@ func (l load) run(ctx context.Context, server *process, duration time.Duration, 
 	output, err := exec.CommandContext(ctx, "wrk",
 		"--threads", strconv.Itoa(threads), "--connections", strconv.Itoa(l.connections),
 		"--duration", strconv.Itoa(int(duration.Seconds())), "--timeout", "10", "--script", l.scriptPath,
-		"http://"+server.address, "--", l.codesPath, strconv.Itoa(seed),
+		"http://"+server.address, "--", l.name, strconv.Itoa(seed), l.argument,
 	).CombinedOutput()
 	if err != nil {
 		return loadResult{}, fmt.Errorf("run wrk: %w\n%s", err, output)
@@ -70,13 +77,31 @@ func (r loadResult) p99Milliseconds() float64 { return float64(r.P99Microseconds
 // checkAllRedirects fails unless every answer was the server's 302, which is known by its size. By
 // itself wrk would pass a 200 or a 202, the pages of warned and pending links.
 func (r loadResult) checkAllRedirects(redirectBytes int64) error {
+	if err := r.checkNoErrors(); err != nil {
+		return err
+	}
+	if r.Bytes != r.Answers*redirectBytes {
+		return fmt.Errorf("not every answer was a 302: %d answers of %d bytes do not make %d", r.Answers, redirectBytes, r.Bytes)
+	}
+	return nil
+}
+
+func (r loadResult) checkNoErrors() error {
 	switch {
 	case r.Answers == 0:
 		return errors.New("no request was answered")
 	case r.ErrorAnswers > 0 || r.SocketErrors > 0:
 		return fmt.Errorf("%d answers were errors, and %d requests got none", r.ErrorAnswers, r.SocketErrors)
-	case r.Bytes != r.Answers*redirectBytes:
-		return fmt.Errorf("not every answer was a 302: %d answers of %d bytes do not make %d", r.Answers, redirectBytes, r.Bytes)
+	}
+	return nil
+}
+
+// checkAllNotFound tells the 404 from a 503 by its size. A page can arrive in parts, so each connection
+// may have read some of one more.
+func (r loadResult) checkAllNotFound(pageBytes int64, connections int) error {
+	spare := r.Bytes - r.Answers*pageBytes
+	if r.Answers == 0 || r.ErrorAnswers != r.Answers || r.SocketErrors > 0 || spare < 0 || spare > int64(connections)*pageBytes {
+		return fmt.Errorf("not every guess got the 404 of %d bytes: %+v", pageBytes, r)
 	}
 	return nil
 }

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// redirectSide loads a server whose every answer must be a redirect like that of the sample.
+func redirectSide(ctx context.Context, name string, server *process, l load, sample seeded) (*side, error) {
+	redirectBytes, err := visitInTurn(ctx, server, []seeded{sample})
+	return &side{name: name, run: func(ctx context.Context, duration time.Duration, round int) (loadResult, error) {
+		result, err := l.run(ctx, server, duration, round)
+		if err != nil {
+			return result, err
+		}
+		return result, result.checkAllRedirects(redirectBytes)
+	}}, err
+}
+
+// redirector is Linkward under a load of redirects, with the clicks that it owes.
+type redirector struct {
+	rig    *rig
+	server *process
+	load   load
+	clicks clickLedger
+	// answers is the side without the wait for its clicks.
+	answers *side
+}
+
+// newRedirector starts Linkward, and visits the warm links once.
+func newRedirector(ctx context.Context, r *rig, l load, warm []seeded, flags ...string) (d *redirector, err error) {
+	d = &redirector{rig: r, load: l, clicks: clickLedger{answered: int64(len(warm)) + 1}}
+	if d.server, err = r.serve(ctx, flags...); err != nil {
+		return nil, err
+	}
+	if err := visitAll(ctx, d.server, warm); err != nil {
+		return nil, err
+	}
+	if d.answers, err = redirectSide(ctx, "", d.server, l, warm[0]); err != nil {
+		return nil, err
+	}
+	_, err = r.awaitClicks(ctx, d.clicks)
+	return d, err
+}
+
+func (d *redirector) side(name string) *side { return &side{name: name, run: d.run} }
+
+// run returns once the clicks are stored, so that the worker does not slow another side's run.
+func (d *redirector) run(ctx context.Context, duration time.Duration, round int) (loadResult, error) {
+	result, err := d.answers.run(ctx, duration, round)
+	if err != nil {
+		return result, err
+	}
+	return result, d.settle(ctx, result)
+}
+
+func (d *redirector) settle(ctx context.Context, result loadResult) error {
+	d.clicks.answered += result.Answers
+	d.clicks.unseen += int64(d.load.connections)
+	_, err := d.rig.awaitClicks(ctx, d.clicks)
+	return err
+}
+
+// printChecks counts the clicks a last time.
+func (d *redirector) printChecks(ctx context.Context) error {
+	counted, err := d.rig.awaitClicks(ctx, d.clicks)
+	if err == nil {
+		fmt.Printf("check: every answer for a link was a 302; %d clicks counted for %d seen, and up to %d under way when wrk stopped\n",
+			counted, d.clicks.answered, d.clicks.unseen)
+	}
+	return err
+}
