@@ -106,7 +106,7 @@ func (a *App) connect(ctx context.Context) (err error) {
 	a.queue = workers.NewQueue(a.redis, a.log)
 	a.storage.DB.OnScansDue(a.queue.WakeLane)
 	a.rechecks = recheck.NewRequester(a.storage.DB, a.log)
-	a.loops = append(a.loops, a.storage.watch, a.domains.Run, a.queue.Run, a.rechecks.Run)
+	a.loops = append(a.loops, a.storage.watch, a.warnOfEviction, a.domains.Run, a.queue.Run, a.rechecks.Run)
 	return nil
 }
 

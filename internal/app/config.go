@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"linkward/internal/link"
+	"linkward/internal/redisconn"
 )
 
 // Role is a part of Linkward that a process may run.
@@ -84,6 +85,8 @@ type Config struct {
 	MaxStaleness time.Duration `default:"15m" help:"How long cached links are served without word from PostgreSQL."`
 	ReplicaURL   string        `name:"replica-url" placeholder:"URL" help:"PostgreSQL standby from which redirectors read links."`
 
+	CacheRedisURL string `name:"cache-redis-url" placeholder:"URL" group:"Storage" help:"Redis for cached links alone, which may evict. Unset: the main Redis."`
+
 	StorageConfig `group:"Storage"`
 	VettingConfig `group:"Vetting"`
 	NotifyConfig  `group:"Notifications"`
@@ -106,6 +109,11 @@ func (c *Config) Validate() error {
 		return settingError("DRAIN_TIME", errors.New("must not be negative"))
 	case c.MaxStaleness < 0:
 		return settingError("MAX_STALENESS", errors.New("must not be negative"))
+	}
+	if c.CacheRedisURL != "" {
+		if err := redisconn.Check(c.CacheRedisURL); err != nil {
+			return settingError("CACHE_REDIS_URL", err)
+		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 
 	"linkward/internal/redirect"
@@ -14,7 +15,7 @@ func (a *App) buildRedirector(ctx context.Context) (err error) {
 		return err
 	}
 	a.redirector, err = redirect.New(ctx, redirect.Options{
-		DB: a.storage.DB, Domains: a.domains, RedisURL: a.storage.redisURL, Clicks: a.countClicks(geography), Rechecks: a.rechecks, BaseURL: a.config.BaseURL,
+		DB: a.storage.DB, Domains: a.domains, RedisURL: cmp.Or(a.config.CacheRedisURL, a.storage.redisURL), Clicks: a.countClicks(geography), Rechecks: a.rechecks, BaseURL: a.config.BaseURL,
 		Limiter: a.limiter, Clients: a.clients, Reports: a.reports, Pages: a.visitorPages, BasicChecksOnly: !a.config.hasThreatSource(),
 		CacheBytes: uint64(a.config.CacheMB) << 20, MaxStaleness: a.config.MaxStaleness, Log: a.log,
 		ReplicaURL: a.config.ReplicaURL,

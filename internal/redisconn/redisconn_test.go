@@ -78,3 +78,18 @@ func TestAClientFollowsTheMasterThereAndBack(t *testing.T) {
 	group.Failover()
 	require.Equal(t, first, masterPort())
 }
+
+func TestEvictionTakesAPolicyAndALimit(t *testing.T) {
+	t.Parallel()
+	client := open(t, testenv.Redis(t).URL)
+	for _, step := range []struct{ setting, value, want string }{
+		{"maxmemory", "1gb", ""},
+		{"maxmemory-policy", "volatile-lru", "volatile-lru"},
+		{"maxmemory", "0", ""},
+	} {
+		require.NoError(t, client.ConfigSet(t.Context(), step.setting, step.value).Err())
+		policy, err := redisconn.EvictionPolicy(t.Context(), client)
+		require.NoError(t, err)
+		assert.Equal(t, step.want, policy, step)
+	}
+}
