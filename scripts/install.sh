@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs those of the named programs that are missing, or prints the line that would.
-# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm]
+# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm] [nginx]
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -18,6 +18,7 @@ is_installed() {
       ;;
     redis) have redis-server || have valkey-server ;;
     chromium) have "${CHROMIUM:-chromium}" || have chromium-browser ;;
+    nginx) have nginx || [[ -x /usr/sbin/nginx ]] ;;
     *) have "$1" ;;
   esac
 }

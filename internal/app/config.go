@@ -83,6 +83,7 @@ type Config struct {
 	CodeConfig
 	CacheMB      uint32        `name:"cache-mb" default:"128" help:"Memory for cached links, in MiB."`
 	MaxStaleness time.Duration `default:"15m" help:"How long cached links are served without word from PostgreSQL."`
+	EdgeCache    time.Duration `placeholder:"DURATION" help:"How long a CDN may keep an active redirect, up to 1h. It delays revocation, and hides clicks."`
 	ReplicaURL   string        `name:"replica-url" placeholder:"URL" help:"PostgreSQL standby from which redirectors read links."`
 
 	CacheRedisURL string `name:"cache-redis-url" placeholder:"URL" group:"Storage" help:"Redis for cached links alone, which may evict. Unset: the main Redis."`
@@ -103,6 +104,8 @@ func (c *Config) Validate() error {
 		return settingError("SIGN_UP", errors.New("addresses are confirmed by mail: set SMTP_URL too"))
 	case c.ReplicaURL != "" && c.DatabaseURL == "":
 		return settingError("REPLICA_URL", errors.New("a replica needs its primary: set DATABASE_URL too"))
+	case c.EdgeCache != 0 && (c.EdgeCache < time.Second || c.EdgeCache > time.Hour):
+		return settingError("EDGE_CACHE", errors.New("must be from 1s to 1h, or 0 for none"))
 	case c.CacheMB == 0:
 		return settingError("CACHE_MB", errors.New("must be at least 1"))
 	case c.DrainTime < 0:

@@ -20,6 +20,7 @@ type NotifyConfig struct {
 	MailFrom      string `placeholder:"ADDRESS" help:"Sender of mail."`
 	WebhookURL    string `name:"webhook-url" placeholder:"URL" help:"Where moderation events are posted."`
 	WebhookSecret string `placeholder:"SECRET" help:"Key that signs webhooks: whsec_ and base64."`
+	EdgePurgeURL  string `name:"edge-purge-url" placeholder:"URL" help:"Where purges for the edge cache are posted. Unset: the webhook's URL."`
 }
 
 // notifications returns the jobs that fill and empty the outbox. Each channel has its own, so neither delays the other.
@@ -34,12 +35,22 @@ func (a *App) notifications() (jobs []workers.Job, err error) {
 		jobs, announceEvery = append(jobs, workers.Job{Name: "deliver-mail", Every: time.Second, Run: service.DeliverMail}), time.Second
 	}
 	if a.config.WebhookURL != "" {
-		if service.Webhook, err = a.config.webhook(); err != nil {
+		if service.Webhook, err = a.config.webhook("WEBHOOK_URL", a.config.WebhookURL); err != nil {
 			return nil, err
 		}
 		jobs, announceEvery = append(jobs, workers.Job{Name: "deliver-webhooks", Every: time.Second, Run: service.DeliverWebhooks}), time.Second
 	}
+	purgeEvery := time.Minute
+	if target := a.config.purgeURL(); target != "" {
+		if service.Purger, err = a.config.webhook("EDGE_PURGE_URL", target); err != nil {
+			return nil, err
+		}
+		jobs, purgeEvery = append(jobs, workers.Job{Name: "deliver-purges", Every: time.Second, Run: service.DeliverPurges}), time.Second
+	} else if a.config.EdgeCache > 0 {
+		a.log.Warn("no purges are sent, so the edge obeys a takedown late; set LINKWARD_EDGE_PURGE_URL", "up_to", a.config.EdgeCache)
+	}
 	return append(jobs,
+		workers.Job{Name: "queue-purges", Every: purgeEvery, Run: service.QueuePurges},
 		workers.Job{Name: "announce", Every: announceEvery, Run: service.Announce},
 		workers.Job{Name: "prune-outbox", Every: time.Minute, Run: service.Prune},
 	), nil
@@ -57,17 +68,24 @@ func (c *Config) mailer() (*notify.Mailer, error) {
 	return mailer, nil
 }
 
-func (c *Config) webhook() (*notify.Webhook, error) {
+func (c *Config) purgeURL() string {
+	if c.EdgePurgeURL == "" && c.EdgeCache > 0 {
+		return c.WebhookURL
+	}
+	return c.EdgePurgeURL
+}
+
+func (c *Config) webhook(setting, target string) (*notify.Webhook, error) {
 	internal, err := destination.ParseInternal(c.InternalDestinations)
 	if err != nil {
 		return nil, settingError("INTERNAL_DESTINATIONS", err)
 	}
-	webhook, err := notify.NewWebhook(c.WebhookURL, c.WebhookSecret, netguard.Guard{Admit: internal})
+	webhook, err := notify.NewWebhook(target, c.WebhookSecret, netguard.Guard{Admit: internal})
 	switch {
 	case errors.Is(err, notify.ErrSecret):
 		return nil, settingError("WEBHOOK_SECRET", err)
 	case err != nil:
-		return nil, settingError("WEBHOOK_URL", err)
+		return nil, settingError(setting, err)
 	}
 	return webhook, nil
 }

@@ -2,6 +2,7 @@ package link
 
 import (
 	"net/netip"
+	"slices"
 
 	"linkward/internal/audit"
 )
@@ -61,6 +62,15 @@ type Unsaved struct {
 
 // Visible reports whether owners or visitors could see a difference, so that caches must forget the link.
 func (u Unsaved) Visible() bool { return len(u.Events) > 0 || len(u.Restrictions) > 0 }
+
+// OutdatesRedirect reports whether a redirect that was given before could now be wrong. An expiry
+// does not count, as it was known in advance.
+func (u Unsaved) OutdatesRedirect() bool {
+	return slices.ContainsFunc(u.Events, func(e audit.Event) bool {
+		isScan := e.Action == ActionJudged || e.Action == ActionRescan
+		return Status(e.FromStatus) == Active && e.Action != ActionExpired && (!isScan || Status(e.ToStatus) != Active)
+	})
+}
 
 // record completes an event with the link's facts, and moves its recorded status.
 func (l *Link) record(event audit.Event) {

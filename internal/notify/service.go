@@ -22,6 +22,8 @@ type Service struct {
 	Mailer *Mailer
 	// Webhook is nil if no events are to be posted.
 	Webhook *Webhook
+	// Purger is nil if no edge cache is to be told of changes.
+	Purger *Webhook
 	// Quiet is how long an owner's notice waits for more links to join it.
 	Quiet time.Duration
 	Log   *slog.Logger
@@ -35,5 +37,6 @@ func (s *Service) Prune(ctx context.Context) error {
 		}
 		return s.DB.PruneOutbox(ctx, channel, retention)
 	}
-	return errors.Join(prune(postgres.ByMail, s.Mailer != nil), prune(postgres.ByWebhook, s.Webhook != nil))
+	return errors.Join(prune(postgres.ByMail, s.Mailer != nil), prune(postgres.ByWebhook, s.Webhook != nil),
+		prune(postgres.ByPurge, s.Purger != nil))
 }

@@ -51,6 +51,9 @@ func (tx *Tx) SaveLinks(ctx context.Context, links ...*link.Link) error {
 		if len(l.Unsaved.Events) > 0 {
 			writes.links, writes.linkIDs = append(writes.links, linkRowOf(l)), append(writes.linkIDs, l.ID)
 		}
+		if l.Unsaved.OutdatesRedirect() && l.Code != link.NotFoundCode {
+			writes.unpurged = append(writes.unpurged, unpurgedRow{Host: l.Domain.Host, Code: l.Code})
+		}
 		writes.add(l)
 	}
 	return tx.write(ctx, &writes)
@@ -81,6 +84,7 @@ type linkWrites struct {
 	restrictionIDs      []int64
 	events              []audit.Event
 	changes             []changeRow
+	unpurged            []unpurgedRow
 	scans               []scanRow
 	origins             []originRow
 	over                []int64
@@ -137,6 +141,7 @@ func (tx *Tx) write(ctx context.Context, w *linkWrites) error {
 	queueRows(&batch, requestScans, w.scans)
 	queueRows(&batch, `DELETE FROM scans WHERE link_id = ANY($1)`, w.over)
 	w.cases.queue(&batch)
+	queueRows(&batch, insertUnpurged, w.unpurged)
 	queueRows(&batch, insertChanges, w.changes)
 
 	for _, change := range w.changes {

@@ -15,6 +15,7 @@ type Channel string
 const (
 	ByMail    Channel = "mail"
 	ByWebhook Channel = "webhook"
+	ByPurge   Channel = "purge"
 )
 
 // Mail is a plain-text message to one address.

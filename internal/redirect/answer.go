@@ -16,7 +16,12 @@ const maxPermanence = 24 * time.Hour
 
 // visit answers whoever asks for a link's destination.
 func (r *Redirector) visit(w http.ResponseWriter, asked request) {
+	// Asked on both sides of the decision, since an outage may begin or end during it.
+	shareable := r.mayShare()
 	decided := r.decide(asked.http.Context(), asked)
+	if shareable && decided.outcome == active && r.mayShare() {
+		decided.edgeSeconds = r.edge.secondsFor(asked, &decided.target.Target, time.Now())
+	}
 	r.count(asked.http, decided)
 	r.answer(w, asked, decided)
 }
@@ -37,7 +42,7 @@ func (r *Redirector) answer(w http.ResponseWriter, asked request, decided decisi
 	target := decided.target
 	switch decided.outcome {
 	case active, passedWarning:
-		r.sendOn(w, asked, target)
+		r.sendOn(w, asked, target, decided.edgeSeconds)
 	case warned:
 		r.pages.Warned(w, &target.Target, page.Warning{Notice: r.noticeOf(&target.Target), Destination: decided.shownURL(), Pass: decided.pass})
 	case awaitsButton:
@@ -66,7 +71,7 @@ func (r *Redirector) answer(w http.ResponseWriter, asked request, decided decisi
 	}
 }
 
-func (r *Redirector) sendOn(w http.ResponseWriter, asked request, target *cache.Target) {
+func (r *Redirector) sendOn(w http.ResponseWriter, asked request, target *cache.Target, edgeSeconds int) {
 	// Set directly: http.Redirect would rewrite the destination, and Header.Set would allocate.
 	header, status := w.Header(), http.StatusFound
 	header["Location"], header["Cache-Control"] = target.Location, r.noStore
@@ -78,14 +83,25 @@ func (r *Redirector) sendOn(w http.ResponseWriter, asked request, target *cache.
 		status = http.StatusSeeOther
 	case target.Controls.Permanent && !target.Controls.IsGuarded():
 		status = http.StatusMovedPermanently
-		age := maxPermanence
-		if !target.ExpiresAt.IsZero() {
-			age = max(0, min(age, time.Until(target.ExpiresAt)))
-		}
-		// Private, or a proxy would go on sending new visitors to a link that has been disabled.
-		header.Set("Cache-Control", "private, max-age="+strconv.Itoa(int(age.Seconds())))
+		header.Set("Cache-Control", permanence(target, edgeSeconds))
+	case edgeSeconds > 0:
+		header.Set("Cache-Control", "max-age=0, must-revalidate, s-maxage="+strconv.Itoa(edgeSeconds))
 	}
 	w.WriteHeader(status)
+}
+
+// permanence returns the Cache-Control of a permanent link.
+func permanence(target *cache.Target, edgeSeconds int) string {
+	age := maxPermanence
+	if !target.ExpiresAt.IsZero() {
+		age = max(0, min(age, time.Until(target.ExpiresAt)))
+	}
+	if edgeSeconds == 0 {
+		// Private, or a proxy would go on sending new visitors to a link that has been disabled.
+		return "private, max-age=" + strconv.Itoa(int(age.Seconds()))
+	}
+	// Not every edge tells the browser how long it has held the answer.
+	return "max-age=" + strconv.Itoa(max(0, int(age.Seconds())-edgeSeconds)) + ", s-maxage=" + strconv.Itoa(edgeSeconds)
 }
 
 // noticeOf returns what may be said of a restricted link now, however long it has been cached.

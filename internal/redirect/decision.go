@@ -54,6 +54,8 @@ type decision struct {
 	target  *cache.Target
 	// pass is set once the visitor has given the password.
 	pass string
+	// edgeSeconds is how long an edge cache may keep the redirect.
+	edgeSeconds int
 	// refusal goes with tooManyTries.
 	refusal *problem.Error
 }

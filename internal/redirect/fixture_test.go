@@ -49,6 +49,7 @@ type world struct {
 	databaseURL string
 	db          *postgres.DB
 	redis       *testenv.RedisServer
+	edgeCache   time.Duration
 }
 
 func newWorld(t testing.TB) *world {
@@ -160,7 +161,7 @@ func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process
 	redirector, err := redirect.New(w.t.Context(), redirect.Options{
 		DB: db, Domains: directory, RedisURL: w.redis.URL, Clicks: clicks, Rechecks: rechecks,
 		Limiter: limiter, Clients: clients, Reports: reports, Pages: pages, BasicChecksOnly: true,
-		BaseURL: site, CacheBytes: 1 << 20, MaxStaleness: maxStaleness, Log: log,
+		BaseURL: site, CacheBytes: 1 << 20, MaxStaleness: maxStaleness, EdgeCache: w.edgeCache, Log: log,
 	})
 	require.NoError(w.t, err)
 	require.Error(w.t, redirector.Ready())

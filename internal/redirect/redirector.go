@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
 	"linkward/internal/click"
@@ -37,6 +38,8 @@ type Options struct {
 	BaseURL string
 	// ReplicaURL is empty if links are to be read from the primary.
 	ReplicaURL string
+	// EdgeCache is how long a CDN may keep a redirect: zero for not at all.
+	EdgeCache time.Duration
 	// CacheBytes bounds the links that the process holds.
 	CacheBytes uint64
 	// MaxStaleness is how long cached links are served without word from PostgreSQL.
@@ -57,6 +60,7 @@ type Redirector struct {
 	log      *slog.Logger
 	pages    *page.Renderer
 	origins  *http.CrossOriginProtection
+	edge     edge
 	// noStore is a header's value, built once.
 	noStore         []string
 	basicChecksOnly bool
@@ -87,6 +91,8 @@ func New(ctx context.Context, options Options) (*Redirector, error) {
 		links: links, domains: options.Domains, clicks: options.Clicks, rechecks: options.Rechecks,
 		pages: options.Pages, origins: origins, noStore: []string{"no-store"},
 	}
+	_, r.edge.defaultHost, _ = strings.Cut(options.BaseURL, "://")
+	r.edge.lifetime = options.EdgeCache
 	options.DB.OnLinksChanged(r.Evict)
 	return r, nil
 }
