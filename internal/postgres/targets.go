@@ -113,9 +113,14 @@ func (db *DB) separatePool(ctx context.Context, connections int32) (*pgxpool.Poo
 
 func lookupPool(ctx context.Context, config *pgxpool.Config, connections int32) (*pgxpool.Pool, error) {
 	config.MaxConns, config.MinConns, config.MinIdleConns = connections, 0, 0
-	// Planning these short statements anew would cost more than running them.
+	settings := sessionSettings
+	// Planning these short statements anew would cost more than running them. Other modes keep no
+	// plan, and are for a pooler, which would hand the setting on to queries that it harms.
+	if config.ConnConfig.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement {
+		settings += `; SET plan_cache_mode = force_generic_plan`
+	}
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, sessionSettings+`; SET plan_cache_mode = force_generic_plan`)
+		_, err := conn.Exec(ctx, settings)
 		return err
 	}
 	pool, err := pgxpool.NewWithConfig(ctx, config)
