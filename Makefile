@@ -5,7 +5,7 @@ export GOFLAGS := $(GOFLAGS) -tags=nomsgpack
 # Under the race detector, Argon2 would take most of the sign-in tests' time.
 CHECKED = CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race '-gcflags=all=-l -dwarf=false' -gcflags=golang.org/x/crypto/argon2=-race=false"
 
-.PHONY: run build test lint bench eval
+.PHONY: run build test lint faults bench eval
 
 run:
 	@scripts/install.sh $(if $(LINKWARD_DATABASE_URL),,postgres) $(if $(LINKWARD_REDIS_URL),,redis)
@@ -23,6 +23,14 @@ test: e2e/browser/node_modules/axe-core/axe.min.js
 lint: bin/golangci-lint
 	$(CHECKED) GOGC=600 go vet ./...
 	$(CHECKED) GOGC=300 bin/golangci-lint run --allow-serial-runners ./...
+
+# The same seed gives the same faults in the same order.
+SEED ?= $(shell date +%s)
+DURATION ?= 90s
+
+faults:
+	@scripts/install.sh postgres redis
+	go test ./e2e -vet=off -count=1 -v -timeout 0 -run '^TestPromisesHoldUnderFaults$$' -faults.seed=$(SEED) -faults.duration=$(DURATION) -faults.broken
 
 bench:
 	@scripts/install.sh postgres redis wrk nginx

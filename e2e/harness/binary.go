@@ -2,6 +2,7 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -35,7 +36,8 @@ func (w withBinary) Run() int {
 	dir, err := os.MkdirTemp("", "linkward-e2e")
 	if err == nil {
 		defer os.RemoveAll(dir)
-		err = build(filepath.Join(dir, "linkward"))
+		binary := filepath.Join(dir, "linkward")
+		err = errors.Join(Build(binary), os.Setenv(binaryVariable, binary))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "build the binary:", err)
@@ -44,14 +46,14 @@ func (w withBinary) Run() int {
 	return w.tests.Run()
 }
 
-// build compiles as the tests were compiled, so that their build cache serves, and the race detector watches the product too.
-func build(path string) error {
-	arguments := []string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}
+// Build compiles as the tests were compiled, so that their build cache serves, and the race detector watches the product too.
+func Build(path string, flags ...string) error {
+	arguments := append([]string{"build", "-buildvcs=false", "-ldflags=-s -w", "-o", path}, flags...)
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		arguments = append(arguments, "-race")
 	}
 	if output, err := exec.Command("go", append(arguments, "linkward/cmd/linkward")...).CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}
-	return os.Setenv(binaryVariable, path)
+	return nil
 }

@@ -75,6 +75,12 @@ func (p *Process) Kill() {
 	p.Wait()
 }
 
+// Freeze suspends the process: its connections stay open, and nothing answers.
+func (p *Process) Freeze() { require.NoError(p.t, p.cmd.Process.Signal(syscall.SIGSTOP)) }
+
+// Thaw undoes Freeze.
+func (p *Process) Thaw() { require.NoError(p.t, p.cmd.Process.Signal(syscall.SIGCONT)) }
+
 // Wait waits for the process to exit, and returns its exit code.
 func (p *Process) Wait() int {
 	p.t.Helper()

@@ -34,11 +34,12 @@ var (
 
 // redisNode is a Redis process on a loopback port, since sentinels and clusters cannot use Unix sockets.
 type redisNode struct {
-	t      testing.TB
-	port   string
-	dir    string
-	client *redis.Client
-	kill   func()
+	t       testing.TB
+	port    string
+	dir     string
+	client  *redis.Client
+	kill    func()
+	process *os.Process
 }
 
 func newRedisNode(t testing.TB) *redisNode {
@@ -79,6 +80,7 @@ func (n *redisNode) start(lines []string, arguments ...string) {
 	require.NoError(n.t, err)
 	cmd.Dir = n.dir
 	require.NoError(n.t, cmd.Start())
+	n.process = cmd.Process
 	n.kill = sync.OnceFunc(func() { killAndWait(cmd) })
 	n.await("listen", func() bool { return nodeListens.MatchString(n.log()) })
 }
