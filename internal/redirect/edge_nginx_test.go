@@ -36,9 +36,9 @@ http {
 		listen %s;
 		location / {
 			proxy_pass %s;
-			proxy_set_header Host $host;
+			proxy_set_header Host $http_host;
 			proxy_cache links;
-			proxy_cache_key $host$request_uri;
+			proxy_cache_key $http_host$request_uri;
 			add_header X-Cache $upstream_cache_status always;
 		}
 	}
