@@ -17,7 +17,7 @@ build:
 
 # -count=1, since Go's test cache cannot see that the end-to-end tests depend on the whole binary.
 test: e2e/browser/node_modules/axe-core/axe.min.js
-	@scripts/install.sh postgres redis cc curl chromium nginx
+	@scripts/install.sh postgres redis cc curl chromium nginx clickhouse-server
 	$(CHECKED) go test -vet=off -count=1 -p 4 ./...
 
 lint: bin/golangci-lint

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs those of the named programs that are missing, or prints the line that would.
-# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm] [nginx]
+# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm] [nginx] [clickhouse-server]
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -16,6 +16,7 @@ is_installed() {
       done
       return 1
       ;;
+    clickhouse-server) have "$1" || have "/usr/sbin/$1" ;;
     redis) have redis-server || have valkey-server ;;
     chromium) have "${CHROMIUM:-chromium}" || have chromium-browser ;;
     nginx) have nginx || [[ -x /usr/sbin/nginx ]] ;;

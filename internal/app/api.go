@@ -18,12 +18,12 @@ import (
 )
 
 func (a *App) buildAPI() error {
-	codes, err := a.config.generator()
+	codes, counter, err := a.config.generators(a.storage.DB)
 	if err != nil {
 		return err
 	}
 	db := a.storage.DB
-	links := shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes})
+	links := shortener.NewService(shortener.Options{DB: db, Limiter: a.limiter, Policies: a.policies, Destinations: a.destinations, Codes: codes, Counter: counter})
 	services := api.Options{
 		Accounts:   a.accounts,
 		Appeals:    appeal.NewService(db),
@@ -37,7 +37,7 @@ func (a *App) buildAPI() error {
 		Rechecks:   a.rechecks,
 		Review:     review.NewService(db),
 		Record:     record.NewService(db),
-		Stats:      stats.NewService(db, stats.NewPostgresStore(db)),
+		Stats:      stats.NewService(db, a.statistics),
 		Clients:    a.clients,
 		BaseURL:    a.config.BaseURL,
 		Log:        a.log,

@@ -23,6 +23,7 @@ import (
 	"linkward/internal/redirect"
 	"linkward/internal/redirect/page"
 	"linkward/internal/report"
+	"linkward/internal/stats"
 	"linkward/workers"
 )
 
@@ -43,6 +44,7 @@ type App struct {
 	limiter      *ratelimit.Limiter
 	accounts     *account.Service
 	reports      *report.Service
+	statistics   stats.Store
 	rechecks     *recheck.Requester
 	redirector   *redirect.Redirector
 	visitorPages *page.Renderer
@@ -66,7 +68,7 @@ func New(ctx context.Context, config Config, log *slog.Logger) (_ *App, err erro
 			err = errors.Join(err, a.Close())
 		}
 	}()
-	for _, step := range []func(context.Context) error{a.listen, a.readSettings, a.connect, a.buildRoles} {
+	for _, step := range []func(context.Context) error{a.listen, a.readSettings, a.connect, a.openStatistics, a.buildRoles} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"linkward/internal/click"
-	"linkward/internal/stats"
 	"linkward/workers"
 )
 
@@ -40,7 +39,7 @@ func (a *App) countClicks(geography click.Geography) *click.Counter {
 
 // storeClicks has this process store batches of clicks, and returns the job that tidies up after it.
 func (a *App) storeClicks() workers.Job {
-	consumer := click.NewConsumer(a.redis, a.storage.DB, stats.NewPostgresStore(a.storage.DB), a.policies, a.log)
+	consumer := click.NewConsumer(a.redis, a.storage.DB, a.statistics, a.policies, a.log)
 	a.loops = append(a.loops, consumer.Run)
 	return workers.Job{Name: "prune-click-batches", Every: time.Hour, Run: consumer.Prune}
 }

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"linkward/internal/link"
+	"linkward/internal/postgres"
 	"linkward/internal/redisconn"
+	"linkward/internal/shortener"
 )
 
 // Role is a part of Linkward that a process may run.
@@ -50,16 +52,21 @@ type VettingConfig struct {
 
 // CodeConfig says what generated codes look like.
 type CodeConfig struct {
-	CodeLength   int    `default:"7" help:"Characters in a generated code."`
-	CodeAlphabet string `default:"base62" enum:"base62,base58,base32" help:"Alphabet of generated codes: ${enum}."`
+	CodeLength    int    `default:"7" help:"Characters in a generated code."`
+	CodeAlphabet  string `default:"base62" enum:"base62,base58,base32" help:"Alphabet of generated codes: ${enum}."`
+	CodeGenerator string `default:"random" enum:"random,counter" help:"How codes are made: random, or counter, which can use up every code of a length."`
 }
 
-func (c CodeConfig) generator() (*link.CodeGenerator, error) {
+// generators returns a counter only if the settings ask for one.
+func (c CodeConfig) generators(db *postgres.DB) (*link.CodeGenerator, *shortener.Counter, error) {
 	codes, err := link.NewCodeGenerator(c.CodeAlphabet, c.CodeLength)
 	if err != nil {
-		return nil, settingError("CODE_LENGTH", err)
+		return nil, nil, settingError("CODE_LENGTH", err)
 	}
-	return codes, nil
+	if c.CodeGenerator == "counter" {
+		return codes, shortener.NewCounter(db, codes.Space()), nil
+	}
+	return codes, nil, nil
 }
 
 // Config holds the settings of a serving process. Each is a flag and a LINKWARD_ variable.
@@ -79,6 +86,7 @@ type Config struct {
 
 	GeoIPFile     string `name:"geoip-file" placeholder:"FILE" help:"MaxMind-format file that gives visitors' countries."`
 	CountryHeader string `placeholder:"NAME" help:"Header in which trusted proxies give a visitor's country."`
+	ClickHouseURL string `name:"clickhouse-url" placeholder:"URL" help:"HTTP interface of a ClickHouse that keeps the statistics of visits. Unset: PostgreSQL keeps them."`
 
 	CodeConfig
 	CacheMB      uint32        `name:"cache-mb" default:"128" help:"Memory for cached links, in MiB."`

@@ -32,7 +32,7 @@ func (a *App) buildConsole(services api.Options, document *huma.OpenAPI) error {
 
 	staff.Mount(site, staff.Options{
 		Review: services.Review, Moderation: services.Moderation, Appeals: services.Appeals, Rechecks: services.Rechecks,
-		Search: search.NewService(a.storage.DB, services.Reports), Overview: overview.NewService(a.storage.DB),
+		Search: search.NewService(a.storage.DB, services.Reports), Overview: overview.NewService(a.storage.DB, a.statistics),
 	})
 
 	admin.Mount(site, admin.Options{

@@ -1,6 +1,8 @@
 package app
 
 import (
+	"context"
+	"errors"
 	"time"
 
 	"linkward/internal/report"
@@ -11,6 +13,7 @@ import (
 // upkeep returns the scheduled jobs that keep the database tidy and bounded.
 func (a *App) upkeep() []workers.Job {
 	db := a.storage.DB
+	// With another store in use, what PostgreSQL kept before still ages out.
 	rollups := stats.NewPostgresStore(db)
 	return []workers.Job{
 		workers.ExpireLinks(db),
@@ -24,7 +27,12 @@ func (a *App) upkeep() []workers.Job {
 		{Name: "settle-reports", Every: report.SettleInterval, Run: a.reports.Settle},
 		{Name: "erase-reporters", Every: time.Hour, Run: a.reports.Erase},
 		{Name: "fold-visits", Every: 2 * time.Minute, Run: rollups.Fold},
-		{Name: "prune-visits", Every: 24 * time.Hour, Run: rollups.Prune},
+		{Name: "prune-visits", Every: 24 * time.Hour, Run: func(ctx context.Context) error {
+			if _, isPostgres := a.statistics.(*stats.PostgresStore); isPostgres {
+				return rollups.Prune(ctx)
+			}
+			return errors.Join(rollups.Prune(ctx), a.statistics.Prune(ctx))
+		}},
 		{Name: "prune-change-log", Every: 5 * time.Minute, Run: db.PruneChanges},
 	}
 }

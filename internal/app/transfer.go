@@ -22,9 +22,9 @@ func NewImporter(db *postgres.DB, config ImportConfig) (*transfer.Service, error
 	if err != nil {
 		return nil, err
 	}
-	codes, err := config.generator()
+	codes, counter, err := config.generators(db)
 	if err != nil {
 		return nil, err
 	}
-	return transfer.NewService(db, shortener.NewService(shortener.Options{DB: db, Policies: policies, Destinations: destinations, Codes: codes})), nil
+	return transfer.NewService(db, shortener.NewService(shortener.Options{DB: db, Policies: policies, Destinations: destinations, Codes: codes, Counter: counter})), nil
 }

@@ -44,7 +44,7 @@ func NewCodeGenerator(alphabet string, length int) (*CodeGenerator, error) {
 // Next returns a code that is neither reserved nor offensive. It may be taken.
 func (g *CodeGenerator) Next(words Words) string {
 	for {
-		if code := g.draw(); !words.IsReserved(code) && !words.spellsOffence(code) {
+		if code := g.draw(); words.AllowGenerated(code) {
 			return code
 		}
 	}

@@ -97,6 +97,9 @@ func (w Words) isOffensiveWord(word string) bool {
 	})
 }
 
+// AllowGenerated reports whether a generated code is neither reserved nor offensive, in any letter case.
+func (w Words) AllowGenerated(code string) bool { return !w.IsReserved(code) && !w.spellsOffence(code) }
+
 // spellsOffence is stricter than isOffensive: another random code costs nothing.
 func (w Words) spellsOffence(code string) bool {
 	return slices.ContainsFunc(leetSpellings, func(leet *strings.Replacer) bool {

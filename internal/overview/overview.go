@@ -1,4 +1,4 @@
-// Package overview says how a deployment is doing. It reads only PostgreSQL, so every process
+// Package overview says how a deployment is doing. It reads only shared stores, so every process
 // gives the same answer, and no query grows with the number of links.
 package overview
 
@@ -9,6 +9,8 @@ import (
 	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
+	"linkward/internal/problem"
+	"linkward/internal/stats"
 )
 
 const (
@@ -16,15 +18,22 @@ const (
 	maxCount = 100_000
 	// StoppedPeriod is how far back stopped visits are summed.
 	StoppedPeriod = 24 * time.Hour
+	// visitsTimeout keeps a store of visits that hangs from holding up the other figures.
+	visitsTimeout = 3 * time.Second
 	// workerSilence is several times the period of the most frequent jobs.
 	workerSilence = 2 * time.Minute
 )
 
 // Service gathers the figures.
-type Service struct{ db *postgres.DB }
+type Service struct {
+	db     *postgres.DB
+	visits stats.Store
+}
 
 // NewService returns a Service.
-func NewService(db *postgres.DB) *Service { return &Service{db: db} }
+func NewService(db *postgres.DB, visits stats.Store) *Service {
+	return &Service{db: db, visits: visits}
+}
 
 // Figures are the state of a deployment. A zero time means "never".
 type Figures struct {
@@ -33,6 +42,8 @@ type Figures struct {
 	Backlog        []Backlog
 	Cases, Appeals postgres.Pile
 	Stopped        postgres.StoppedVisits
+	// StoppedUnknown means that the store of visits is out of reach.
+	StoppedUnknown bool
 	Models         postgres.ModelsInUse
 	LockdownSince  time.Time
 	WorkerSeenAt   time.Time
@@ -73,7 +84,10 @@ func (s *Service) Read(ctx context.Context) (f Figures, err error) {
 	if f.Appeals, err = s.db.OpenAppeals(ctx, maxCount); err != nil {
 		return Figures{}, err
 	}
-	if f.Stopped, err = s.db.VisitsStoppedSince(ctx, time.Now().Add(-StoppedPeriod), maxCount); err != nil {
+	visitsCtx, cancel := context.WithTimeout(ctx, visitsTimeout)
+	defer cancel()
+	f.Stopped, err = s.visits.StoppedSince(visitsCtx, time.Now().Add(-StoppedPeriod))
+	if f.StoppedUnknown = problem.Is(err, problem.Unavailable); err != nil && !f.StoppedUnknown {
 		return Figures{}, err
 	}
 	if f.Models, err = s.db.ModelsInUse(ctx); err != nil {

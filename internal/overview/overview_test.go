@@ -13,6 +13,7 @@ import (
 	"linkward/internal/overview"
 	"linkward/internal/postgres"
 	"linkward/internal/problem"
+	"linkward/internal/stats"
 	"linkward/internal/testenv"
 )
 
@@ -27,7 +28,7 @@ func TestFiguresComeFromWhatWorkersStored(t *testing.T) {
 	conn, err := pgx.Connect(ctx, url)
 	require.NoError(t, err)
 	defer conn.Close(ctx)
-	service := overview.NewService(db)
+	service := overview.NewService(db, stats.NewPostgresStore(db))
 
 	_, err = service.For(ctx, identity.Account{ID: 1, Role: identity.Member})
 	assert.True(t, problem.Is(err, problem.Forbidden))

@@ -119,3 +119,8 @@ func addPeriods(series []VisitCounts, rows pgx.Rows) error {
 	}
 	return err
 }
+
+// LinkIDsOf returns all of an account's links, or those with the tag if one is given.
+func (q *Queries) LinkIDsOf(ctx context.Context, accountID int64, tag string) ([]int64, error) {
+	return collectIDs(q.conn.Query(ctx, `SELECT id FROM links WHERE owner_id = $1 AND ($2 = '' OR $2 = ANY (tags))`, accountID, tag))
+}

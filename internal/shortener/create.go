@@ -79,12 +79,14 @@ func (s *Service) draftFor(ctx context.Context, q *postgres.Queries, by Caller, 
 // insert stores drafts, drawing codes for those without an alias until each has a free one.
 // It returns the drafts whose alias is taken.
 func (s *Service) insert(ctx context.Context, tx *postgres.Tx, drafts []*link.Link) (refused []*link.Link, err error) {
-	words := s.policies.Current().Words
-	for range maxCodeAttempts {
-		for _, draft := range drafts {
-			if !draft.IsAlias {
-				draft.Code = s.codes.Next(words)
-			}
+	if s.counter != nil && len(drafts) > 1 {
+		if err := tx.LockCounterCodes(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for attempt := range maxCodeAttempts {
+		if err := s.drawCodes(ctx, drafts, attempt > 0); err != nil {
+			return nil, err
 		}
 		taken, err := tx.InsertLinks(ctx, drafts)
 		if err != nil {
@@ -102,7 +104,7 @@ func (s *Service) insert(ctx context.Context, tx *postgres.Tx, drafts []*link.Li
 			return refused, nil
 		}
 	}
-	return nil, problem.New(problem.Unavailable, "codes_exhausted", "Nearly every code of this length is taken. The operator must raise CODE_LENGTH.")
+	return nil, codesExhausted()
 }
 
 func aliasTaken() *problem.Error {

@@ -21,6 +21,8 @@ type Options struct {
 	Policies     *policy.Source
 	Destinations destination.Rules
 	Codes        *link.CodeGenerator
+	// Counter, if set, issues the codes instead.
+	Counter *Counter
 }
 
 // Service acts on links for their owners. Another account's link does not exist for it.
@@ -30,12 +32,13 @@ type Service struct {
 	policies     *policy.Source
 	destinations destination.Rules
 	codes        *link.CodeGenerator
+	counter      *Counter
 	groups       *batch.Batcher[*link.Link, stored]
 }
 
 // NewService returns the service.
 func NewService(o Options) *Service {
-	s := &Service{db: o.DB, limiter: o.Limiter, policies: o.Policies, destinations: o.Destinations, codes: o.Codes}
+	s := &Service{db: o.DB, limiter: o.Limiter, policies: o.Policies, destinations: o.Destinations, codes: o.Codes, counter: o.Counter}
 	s.groups = s.newGroups()
 	return s
 }

@@ -45,17 +45,17 @@ func (s *PostgresStore) Query(ctx context.Context, query Query) (Report, error) 
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Series: make([]Point, len(series))}
-	for i, counts := range series {
-		report.Series[i] = Point{Time: query.Edges[i], Counts: Counts(counts)}
-		report.Totals.add(Counts(counts))
+	counts := make([]Counts, len(series))
+	for i := range series {
+		counts[i] = Counts(series[i])
 	}
-	clicks := report.Totals.Clicks
-	report.Referrers = shares(values, byReferrer, clicks, Direct)
-	report.Countries = shares(values, byCountry, clicks, Unknown)
-	report.Devices = shares(values, byDevice, clicks, Unknown)
-	report.Browsers = shares(values, byBrowser, clicks, Unknown)
-	return report, nil
+	return newReport(query.Edges, counts, values), nil
+}
+
+// StoppedSince implements Store.
+func (s *PostgresStore) StoppedSince(ctx context.Context, since time.Time) (postgres.StoppedVisits, error) {
+	const maxRows = 100_000
+	return s.db.VisitsStoppedSince(ctx, since, maxRows)
 }
 
 // Fold empties the inbox into the rollups. It changes no total.

@@ -55,15 +55,19 @@ func (f fixture) add(rows ...stats.Row) {
 
 func (f fixture) fold() { require.NoError(f.t, f.Fold(f.t.Context())) }
 
+func (f fixture) addAccountsAndLinks() {
+	f.exec(`
+		INSERT INTO accounts (id, email, role, trust) OVERRIDING SYSTEM VALUE
+		VALUES (1, 'a@example.com', 'member', 'new'), (2, 'b@example.com', 'member', 'new');
+		INSERT INTO links (id, owner_id, tags, code, created_at, updated_at, domain_id, revision, variant, is_alias, status, title)
+		SELECT id, owner, tags, 'code' || id, now(), now(), (SELECT min(id) FROM domains), 1, 0, false, 'active', ''
+		FROM (VALUES (1, 1, '{spring}'::text[]), (2, 1, '{}'), (3, 2, '{spring}')) l (id, owner, tags)`)
+}
+
 func TestPostgresStore(t *testing.T) {
 	storetest.Run(t, func(t *testing.T) storetest.Subject {
 		f := setUp(t)
-		f.exec(`
-			INSERT INTO accounts (id, email, role, trust) OVERRIDING SYSTEM VALUE
-			VALUES (1, 'a@example.com', 'member', 'new'), (2, 'b@example.com', 'member', 'new');
-			INSERT INTO links (id, owner_id, tags, code, created_at, updated_at, domain_id, revision, variant, is_alias, status, title)
-			SELECT id, owner, tags, 'code' || id, now(), now(), (SELECT min(id) FROM domains), 1, 0, false, 'active', ''
-			FROM (VALUES (1, 1, '{spring}'::text[]), (2, 1, '{}'), (3, 2, '{spring}')) l (id, owner, tags)`)
+		f.addAccountsAndLinks()
 		return storetest.Subject{Store: f, Settle: f.fold}
 	})
 }

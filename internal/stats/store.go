@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"linkward/internal/postgres"
 )
 
 // Slot is the finest period that can be asked for. Every time zone's offset is a multiple of it.
@@ -54,10 +56,14 @@ type Batch struct {
 
 // Store keeps visits and adds them up.
 type Store interface {
-	// Add records the batches whose ids it has not seen before, all or none.
+	// Add records the batches whose ids it has not seen before. If it fails, a repeat completes it.
 	Add(ctx context.Context, batches []Batch) error
 	// Query adds up what has been recorded, including every Add that has returned.
 	Query(ctx context.Context, query Query) (Report, error)
+	// StoppedSince sums the visits to all links that met a page instead of a redirect, in the slots from a time on.
+	StoppedSince(ctx context.Context, since time.Time) (postgres.StoppedVisits, error)
+	// Prune removes what is older than Retention.
+	Prune(ctx context.Context) error
 }
 
 // Query selects links and a run of periods.
@@ -90,6 +96,23 @@ func (c *Counts) add(more Counts) {
 	c.Heads += more.Heads
 	c.Warned += more.Warned
 	c.Blocked += more.Blocked
+}
+
+// times returns n visits of the kind.
+func (k Kind) times(n int64) (c Counts) {
+	switch k {
+	case Click:
+		c.Clicks = n
+	case Bot:
+		c.Bots = n
+	case Head:
+		c.Heads = n
+	case Warned:
+		c.Warned = n
+	case Blocked:
+		c.Blocked = n
+	}
+	return c
 }
 
 // Point is one period of a series.

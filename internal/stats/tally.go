@@ -78,6 +78,20 @@ func (t tally) columns() []postgres.VisitColumns {
 	return all
 }
 
+func newReport(edges []time.Time, series []Counts, values []postgres.VisitValue) Report {
+	report := Report{Series: make([]Point, len(series))}
+	for i, counts := range series {
+		report.Series[i] = Point{Time: edges[i], Counts: counts}
+		report.Totals.add(counts)
+	}
+	clicks := report.Totals.Clicks
+	report.Referrers = shares(values, byReferrer, clicks, Direct)
+	report.Countries = shares(values, byCountry, clicks, Unknown)
+	report.Devices = shares(values, byDevice, clicks, Unknown)
+	report.Browsers = shares(values, byBrowser, clicks, Unknown)
+	return report
+}
+
 // shares lists one dimension. The clicks without a value go by the name blank, and those whose value is not listed by Other.
 func shares(values []postgres.VisitValue, facet string, clicks int64, blank string) []Share {
 	sums := map[string]int64{}

@@ -31,6 +31,9 @@ func Run(t *testing.T, open func(*testing.T) Subject) {
 		"redelivery":           redelivery,
 		"exact ends":           exactEnds,
 		"referrer flood":       referrerFlood,
+		"uneven periods":       unevenPeriods,
+		"text stays text":      textStaysText,
+		"stopped visits":       stoppedVisits,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, open(t)) })
 	}
@@ -160,4 +163,45 @@ func referrerFlood(t *testing.T, s Subject) {
 			}
 		})
 	}
+}
+
+func unevenPeriods(t *testing.T, s Subject) {
+	const short = day - time.Hour
+	for i, offset := range []time.Duration{-time.Minute, day - time.Minute, day, day + short - time.Minute, day + short, 2*day + short} {
+		s.add(t, stats.Row{LinkID: 1, At: at(offset), Kind: stats.Click, Count: 1 << i})
+	}
+	s.beforeAndAfterSettling(func() {
+		assert.Equal(t, []stats.Point{
+			{Time: at(0), Counts: stats.Counts{Clicks: 2}},
+			{Time: at(day), Counts: stats.Counts{Clicks: 4 + 8}},
+			{Time: at(day + short), Counts: stats.Counts{Clicks: 16}},
+		}, s.report(t, stats.Scope{LinkID: 1}, at(0), at(day), at(day+short), at(2*day+short)).Series)
+	})
+}
+
+func textStaysText(t *testing.T, s Subject) {
+	const text = "o'neil\\'; -- \"{a}\"\t\n%s <é😀>\u2028\\"
+	s.add(t, stats.Row{LinkID: 1, At: at(0), Kind: stats.Click, Referrer: text, Browser: text, Count: 1})
+	s.beforeAndAfterSettling(func() {
+		report := s.report(t, stats.Scope{AccountID: 1}, at(0), at(day))
+		assert.Equal(t, []stats.Share{{Value: text, Clicks: 1}}, report.Referrers)
+		assert.Equal(t, report.Referrers, report.Browsers)
+		assert.Zero(t, s.report(t, stats.Scope{AccountID: 1, Tag: "' OR ''='"}, at(0), at(day)).Totals)
+	})
+}
+
+func stoppedVisits(t *testing.T, s Subject) {
+	batches := []stats.Batch{{ID: uuid.New(), Rows: []stats.Row{
+		{LinkID: 1, At: at(-time.Minute), Kind: stats.Blocked, Count: 100},
+		{LinkID: 1, At: at(0), Kind: stats.Click, Count: 100},
+		{LinkID: 1, At: at(0), Kind: stats.Blocked, Count: 1},
+		{LinkID: 3, At: at(0), Kind: stats.Blocked, Count: 2},
+		{LinkID: 2, At: at(time.Hour), Kind: stats.Warned, Count: 4},
+	}}}
+	s.beforeAndAfterSettling(func() {
+		require.NoError(t, s.Add(t.Context(), batches))
+		stopped, err := s.StoppedSince(t.Context(), at(0))
+		require.NoError(t, err)
+		assert.Equal(t, []int64{3, 4}, []int64{stopped.Blocked, stopped.Warned})
+	})
 }

@@ -1,6 +1,7 @@
 package owner
 
 import (
+	"linkward/internal/problem"
 	"linkward/internal/stats"
 	"linkward/internal/web/ui"
 )
@@ -12,8 +13,9 @@ type linkView struct {
 	// Self is the page's own address, from which a pending link's verdict is fetched.
 	Self     string
 	Standing standing
-	Visits   visits
-	History  []historyLine
+	// Visits is nil while their store is out of reach.
+	Visits  *visits
+	History []historyLine
 }
 
 func (p *pages) showLink(r *ui.Request) error {
@@ -40,10 +42,13 @@ func (p *pages) newLinkView(r *ui.Request) (linkView, error) {
 	view.History = historyLines(happenings)
 
 	chosen, report, err := p.linkReport(r)
+	if problem.Is(err, problem.Unavailable) {
+		return view, nil // the owner can still edit or delete the link
+	}
 	if err != nil {
 		return view, err
 	}
-	view.Visits = newVisits(chosen, report, func(suffix, period string) string { return l.Path(suffix, "period", period) })
+	view.Visits = new(newVisits(chosen, report, func(suffix, period string) string { return l.Path(suffix, "period", period) }))
 	return view, nil
 }
 

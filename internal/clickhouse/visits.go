@@ -1,0 +1,107 @@
+package clickhouse
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"mime/multipart"
+	"net/url"
+	"time"
+
+	"github.com/google/uuid"
+)
+
+// Visit counts visits that were alike. Place is its position in its batch.
+type Visit struct {
+	LinkID   int64     `json:"link_id"`
+	Start    int64     `json:"start"`
+	Batch    uuid.UUID `json:"batch"`
+	Place    int       `json:"place"`
+	Kind     string    `json:"kind"`
+	Referrer string    `json:"referrer"`
+	Country  string    `json:"country"`
+	Device   string    `json:"device"`
+	Browser  string    `json:"browser"`
+	Count    int64     `json:"n"`
+}
+
+// Stopped counts one batch's visits, in one period, that met a page instead of a redirect.
+type Stopped struct {
+	Start   int64     `json:"start"`
+	Batch   uuid.UUID `json:"batch"`
+	Blocked int64     `json:"blocked"`
+	Warned  int64     `json:"warned"`
+}
+
+// AddVisits stores rows. Those that it has had before count once.
+func (db *DB) AddVisits(ctx context.Context, visits []Visit, stopped []Stopped) error {
+	if err := insert(ctx, db, "visits", visits); err != nil {
+		return err
+	}
+	return insert(ctx, db, "stopped_visits", stopped)
+}
+
+// StoppedSince sums the stopped visits of all links.
+func (db *DB) StoppedSince(ctx context.Context, since time.Time) (blocked, warned int64, err error) {
+	rows, err := collect[struct{ Blocks, Warnings int64 }](ctx, db, request{statement: fmt.Sprintf(
+		`SELECT sum(blocked) AS blocks, sum(warned) AS warnings FROM stopped_visits FINAL WHERE start >= %d`, since.Unix())})
+	if len(rows) == 0 {
+		return 0, 0, err
+	}
+	return rows[0].Blocks, rows[0].Warnings, nil
+}
+
+// Selection is the visits to some links in [From, Until), in periods of Step. All three are in seconds.
+type Selection struct {
+	LinkIDs           []int64
+	From, Until, Step int64
+	TopReferrers      int
+}
+
+// Referred is the facet that counts the clicks with any referrer, listed or not.
+const Referred = "referred"
+
+// Sum is the visits of one kind in the period with that number, or the clicks with one value of a dimension.
+type Sum struct {
+	Facet, Value  string
+	Period, Total int64
+}
+
+// One statement reads one snapshot, so that the values add up to the series.
+// Only referrers share a key in LIMIT BY, so only they are cut.
+const selectSums = `
+	SELECT facet, value, if(facet = kind, step, 0) AS period, sum(n) AS total
+	FROM (
+		SELECT intDiv(start - (%[1]d), %[3]d) AS step, kind, referrer, country, device, browser, n
+		FROM visits FINAL WHERE link_id IN (SELECT id FROM scope) AND start >= %[1]d AND start < %[2]d)
+	ARRAY JOIN
+		[kind, 'referrer', 'country', 'device', 'browser', 'referred'] AS facet,
+		['', referrer, country, device, browser, if(referrer = '', '', 'any')] AS value
+	WHERE facet = kind OR (kind = 'click' AND value != '')
+	GROUP BY facet, value, period
+	ORDER BY value = 'other', total DESC, value
+	LIMIT %[4]d BY facet, period, if(facet = 'referrer', '', value)`
+
+// Sums adds up a selection.
+func (db *DB) Sums(ctx context.Context, s Selection) ([]Sum, error) {
+	if len(s.LinkIDs) == 0 {
+		return nil, nil
+	}
+	// The ids go as a table, since an account's would not fit a statement.
+	var data bytes.Buffer
+	form := multipart.NewWriter(&data)
+	table, err := form.CreateFormFile("scope", "scope")
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(binary.Write(table, binary.LittleEndian, s.LinkIDs), form.Close()); err != nil {
+		return nil, err
+	}
+	return collect[Sum](ctx, db, request{
+		statement:   fmt.Sprintf(selectSums, s.From, s.Until, s.Step, s.TopReferrers),
+		parameters:  url.Values{"scope_structure": {"id Int64"}, "scope_format": {"RowBinary"}},
+		contentType: form.FormDataContentType(), data: data.Bytes(),
+	})
+}

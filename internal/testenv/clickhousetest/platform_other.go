@@ -1,0 +1,7 @@
+//go:build !linux
+
+package clickhousetest
+
+import "os/exec"
+
+func endWithTests(*exec.Cmd) {}
