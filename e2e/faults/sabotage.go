@@ -24,6 +24,8 @@ var sabotage = []patch{
 		UnvettedRedirect, "internal/redirect/cache/memory.go", "locations = append(locations, target.URL)",
 		"locations = append(locations, target.URL); if target.Recorded == link.Pending { target.Recorded = link.Active }",
 	},
+	// Without this, a pending link has no destination to give away.
+	{UnvettedRedirect, "internal/postgres/targets.go", "l.status IN ('active', 'warned')),", "l.status IN ('active', 'warned', 'pending')),"},
 	{CountedTwice, "internal/click/consumer.go", "clicksByLink[r.LinkID] += r.Count", "clicksByLink[r.LinkID] += 2 * r.Count"},
 }
 
