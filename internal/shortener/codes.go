@@ -2,6 +2,7 @@ package shortener
 
 import (
 	"context"
+	"errors"
 
 	"linkward/internal/link"
 	"linkward/internal/problem"
@@ -30,4 +31,9 @@ func (s *Service) drawCodes(ctx context.Context, drafts []*link.Link, collided b
 
 func codesExhausted() *problem.Error {
 	return problem.New(problem.Unavailable, "codes_exhausted", "Nearly every code of this length is taken. The operator must raise CODE_LENGTH.")
+}
+
+func isExhausted(err error) bool {
+	found, ok := errors.AsType[*problem.Error](err)
+	return ok && found.Code == codesExhausted().Code
 }

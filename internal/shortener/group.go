@@ -40,7 +40,7 @@ func (s *Service) createInGroup(ctx context.Context, by Caller, request Request)
 	return result.link, result.err
 }
 
-// storeGroup stores drafts without an alias. One that PostgreSQL refuses fails alone.
+// storeGroup stores drafts without an alias. One that PostgreSQL refuses, or that finds no free code, fails alone.
 func (s *Service) storeGroup(ctx context.Context, drafts []*link.Link) []stored {
 	// Storing uses a draft up, and a second attempt needs it whole.
 	links := make([]*link.Link, len(drafts))
@@ -53,18 +53,30 @@ func (s *Service) storeGroup(ctx context.Context, drafts []*link.Link) []stored 
 		return refusal
 	})
 	// A commit that failed may have happened, and so is never repeated.
-	tryAlone := refusal != nil && len(drafts) > 1 && !problem.Is(refusal, problem.Unavailable)
-
+	if refusal != nil && len(drafts) > 1 && (isExhausted(refusal) || !problem.Is(refusal, problem.Unavailable)) {
+		return s.storeEach(ctx, drafts)
+	}
 	results := make([]stored, len(drafts))
 	for i := range results {
-		switch {
-		case tryAlone:
-			results[i] = s.storeGroup(ctx, drafts[i:i+1])[0]
-		case err != nil:
-			results[i].err = err
-		default:
+		if results[i].err = err; err == nil {
 			results[i].link = links[i]
 		}
+	}
+	return results
+}
+
+// storeEach gives each draft a transaction of its own.
+func (s *Service) storeEach(ctx context.Context, drafts []*link.Link) []stored {
+	results := make([]stored, len(drafts))
+	// The counter's search takes seconds. Repeated for a full domain, it would use up the others' time.
+	full := map[int32]bool{}
+	for i, draft := range drafts {
+		if full[draft.Domain.ID] {
+			results[i].err = codesExhausted()
+			continue
+		}
+		results[i] = s.storeGroup(ctx, drafts[i:i+1])[0]
+		full[draft.Domain.ID] = s.counter != nil && isExhausted(results[i].err)
 	}
 	return results
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"linkward/internal/audit"
 	"linkward/internal/destination"
 	"linkward/internal/link"
 	"linkward/internal/policy"
@@ -63,4 +64,32 @@ func TestAGroupSharesATransactionAndABadDraftFailsAlone(t *testing.T) {
 	var links int
 	require.NoError(t, conn.QueryRow(ctx, `SELECT count(*) FROM links`).Scan(&links))
 	assert.Equal(t, 5, links)
+}
+
+func TestAFullDomainFailsOnlyTheDraftsThatItHasNoCodeFor(t *testing.T) {
+	t.Parallel()
+	ctx, s := t.Context(), process(t, testenv.DatabaseURL(t), link.NewCodeSpace("wxyz", 3))
+	_, err := makeLinks(t, s, "")
+	require.NoError(t, err)
+	stock := s.counter.stock[link.DefaultDomainID]
+	lastCode := stock[0]
+	_, err = makeLinks(t, s, stock[1:]...)
+	require.NoError(t, err)
+
+	drafts := make([]*link.Link, 4)
+	for i := range drafts {
+		drafts[i], err = s.draftFor(ctx, s.db.Queries, Caller{}, Request{URL: "https://example.com/"})
+		require.NoError(t, err)
+	}
+	require.NoError(t, s.db.InTx(ctx, func(tx *postgres.Tx) (err error) {
+		drafts[3].Domain, err = tx.EnsureDomain(ctx, audit.Now(audit.Actor{Kind: audit.ByOperator}, ""), "roomy.example")
+		return err
+	}))
+
+	results := s.storeGroup(ctx, drafts)
+	require.NoError(t, results[3].err)
+	assert.Equal(t, "roomy.example", results[3].link.Domain.Host)
+	require.NoError(t, results[0].err)
+	assert.Equal(t, lastCode, results[0].link.Code)
+	assert.Equal(t, []stored{{err: codesExhausted()}, {err: codesExhausted()}}, results[1:3])
 }
