@@ -20,7 +20,7 @@ func TestAFreshInstallWarnsOfALookAlike(t *testing.T) {
 		"https://paypal-login.corp.example/signin": "active",
 	} {
 		link := admin.AwaitVerdict(admin.Create(harness.Draft{LongURL: url}).Code)
-		assert.EqualValues(t, want, link.Status, url)
+		assert.Equal(t, want, link.Status, url)
 		assert.Equal(t, want == "active", admin.Visit(link.Code).Status == http.StatusFound, url)
 	}
 	queue := admin.Do(http.MethodGet, "/api/v1/moderation/queue", nil).Body

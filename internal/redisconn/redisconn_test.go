@@ -50,18 +50,18 @@ func TestBadURLsAreExplainedWithoutThePassword(t *testing.T) {
 }
 
 func TestURLsReachTheOptions(t *testing.T) {
-	master := open(t, "rediss+sentinel://me:p%40ss@a.test:1,[::1]:2/m/3?sentinel_password=other&pool_size=7").(*redis.Client).Options()
+	master := openAs[*redis.Client](t, "rediss+sentinel://me:p%40ss@a.test:1,[::1]:2/m/3?sentinel_password=other&pool_size=7").Options()
 	assert.Equal(t, "me p@ss", master.Username+" "+master.Password)
 	assert.Equal(t, []int{3, 7}, []int{master.DB, master.PoolSize})
 	require.NotNil(t, master.TLSConfig)
 	assert.Empty(t, master.TLSConfig.ServerName)
 
-	cluster := open(t, "rediss+cluster://:pass@a.test:1,[::1]:2").(*redis.ClusterClient).Options()
+	cluster := openAs[*redis.ClusterClient](t, "rediss+cluster://:pass@a.test:1,[::1]:2").Options()
 	assert.Equal(t, []string{"a.test:1", "[::1]:2"}, cluster.Addrs)
 	assert.Equal(t, "pass", cluster.Password)
 	assert.NotNil(t, cluster.TLSConfig)
 
-	assert.Equal(t, "/run/redis@7/sock", open(t, "unix:///run/redis@7/sock").(*redis.Client).Options().Addr)
+	assert.Equal(t, "/run/redis@7/sock", openAs[*redis.Client](t, "unix:///run/redis@7/sock").Options().Addr)
 }
 
 func TestAClientFollowsTheMasterThereAndBack(t *testing.T) {
@@ -92,4 +92,11 @@ func TestEvictionTakesAPolicyAndALimit(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, step.want, policy, step)
 	}
+}
+
+func openAs[Client redis.UniversalClient](t *testing.T, url string) Client {
+	t.Helper()
+	client, ok := open(t, url).(Client)
+	require.True(t, ok, "the kind of client")
+	return client
 }

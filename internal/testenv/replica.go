@@ -39,7 +39,7 @@ func Replicate(t testing.TB) *Replication {
 	require.NoError(t, os.Chmod(r.primary.options.DataDir, 0o711)) //nolint:gosec // the folder inside stays private
 
 	var err error
-	r.standby.options.DataDir, err = os.MkdirTemp("", "linkward-test")
+	r.standby.options.DataDir, err = os.MkdirTemp("", "linkward-test") //nolint:usetesting // the server's user cannot enter t.TempDir
 	require.NoError(t, err)
 	program := filepath.Join(r.ask(r.PrimaryURL, `SELECT setting FROM pg_config WHERE name = 'BINDIR'`), "pg_basebackup")
 	output, err := exec.CommandContext(t.Context(), program, "--dbname", r.PrimaryURL, //nolint:gosec // the test's own server names it
