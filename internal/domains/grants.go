@@ -51,12 +51,5 @@ func (s *Service) Grantees(ctx context.Context, admin identity.Account, typed st
 	if err != nil {
 		return nil, 0, err
 	}
-	if len(ids) > limit {
-		ids, next = ids[:limit], ids[limit-1]
-	}
-	byID, err := s.db.AccountsByID(ctx, ids)
-	for _, id := range ids {
-		accounts = append(accounts, byID[id])
-	}
-	return accounts, next, err
+	return s.db.PageOfAccounts(ctx, ids, limit)
 }

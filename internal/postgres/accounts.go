@@ -36,6 +36,22 @@ func (q *Queries) AccountsByID(ctx context.Context, ids []int64) (map[int64]iden
 	return byID, wrap("read accounts", err)
 }
 
+// PageOfAccounts returns the accounts of the first limit ids, in their order. If there are more ids,
+// next is the last one on the page.
+func (q *Queries) PageOfAccounts(ctx context.Context, ids []int64, limit int) (accounts []identity.Account, next int64, err error) {
+	if len(ids) > limit {
+		ids, next = ids[:limit], ids[limit-1]
+	}
+	byID, err := q.AccountsByID(ctx, ids)
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, id := range ids {
+		accounts = append(accounts, byID[id])
+	}
+	return accounts, next, nil
+}
+
 // oneAccount takes the results of a Query for accountColumns, and returns missing if there are none.
 func oneAccount(rows pgx.Rows, err, missing error) (identity.Account, error) {
 	if err != nil {

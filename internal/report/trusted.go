@@ -44,12 +44,5 @@ func (s *Service) Trusted(ctx context.Context, by identity.Account, after int64,
 	if err != nil {
 		return nil, 0, err
 	}
-	if len(ids) > limit {
-		ids, next = ids[:limit], ids[limit-1]
-	}
-	accounts, err := s.db.AccountsByID(ctx, ids)
-	for _, id := range ids {
-		reporters = append(reporters, accounts[id])
-	}
-	return reporters, next, err
+	return s.db.PageOfAccounts(ctx, ids, limit)
 }

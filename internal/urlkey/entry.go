@@ -64,12 +64,6 @@ func ForDomain(name string) (Key, error) {
 	return entry.Key, err
 }
 
-// ForHost returns the key that covers exactly one name.
-func ForHost(name string) (Key, error) {
-	entry, err := NewEntry(name, ScopeHost)
-	return entry.Key, err
-}
-
 // ForURL returns the key that covers a URL.
 func ForURL(raw string) (Key, error) {
 	entry, err := NewEntry(raw, ScopeURL)
