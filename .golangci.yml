@@ -34,15 +34,87 @@ linters:
     - wastedassign
   settings:
     depguard:
+      # The import directions of docs/architecture.md. A name is a prefix, unless it ends in $.
       rules:
         pure:
+          list-mode: lax
           files:
-            - "**/internal/{audit,destination,evidence,identity,link,problem,urlkey}/*.go"
+            - "**/internal/{audit,brand,defang,destination,evidence,identity,link,problem,qrcode,urlkey,urlparts}/*.go"
+            - "!$test"
+          allow:
+            - linkward/internal/audit$
+            - linkward/internal/brand$
+            - linkward/internal/defang$
+            - linkward/internal/destination$
+            - linkward/internal/evidence$
+            - linkward/internal/identity$
+            - linkward/internal/link$
+            - linkward/internal/problem$
+            - linkward/internal/qrcode$
+            - linkward/internal/urlkey$
+            - linkward/internal/urlparts$
           deny:
-            - { pkg: linkward/internal/postgres, desc: this package does no I/O }
-            - { pkg: github.com/jackc/pgx, desc: this package does no I/O }
+            - { pkg: linkward/, desc: a package without I/O imports only its like }
             - { pkg: github.com/redis, desc: this package does no I/O }
-            - { pkg: github.com/gin-gonic, desc: this package knows no transport }
+        storage:
+          list-mode: lax
+          files:
+            - "**/internal/{clickhouse,postgres}/*.go"
+            - "!$test"
+          allow:
+            - linkward/internal/audit$
+            - linkward/internal/batch$
+            - linkward/internal/destination$
+            - linkward/internal/evidence$
+            - linkward/internal/identity$
+            - linkward/internal/link$
+            - linkward/internal/metrics$
+            - linkward/internal/problem$
+            - linkward/internal/urlkey$
+          deny:
+            - { pkg: linkward/internal/, desc: storage imports no service }
+        services:
+          files:
+            - "**/internal/**/*.go"
+            - "!**/internal/{api,app,metrics,redirect}/*.go"
+            - "!**/internal/web/**"
+            - "!$test"
+          deny:
+            - { pkg: linkward/internal/web/, desc: a service knows no transport }
+            - { pkg: github.com/danielgtaylor/huma, desc: a service knows no transport }
+            - { pkg: github.com/gin-gonic, desc: a service knows no transport }
+            - { pkg: github.com/hibiken/asynq, desc: a service knows no transport }
+        wiring:
+          list-mode: lax
+          files:
+            - "**/internal/**/*.go"
+            - "**/workers/*.go"
+            - "!**/internal/app/*.go"
+            - "!$test"
+          allow:
+            - linkward/internal/web/ui$
+          deny:
+            - { pkg: linkward/internal/api$, desc: only internal/app imports a transport }
+            - { pkg: linkward/internal/app$, desc: only cmd imports the wiring }
+            - { pkg: linkward/internal/redirect$, desc: only internal/app imports a transport }
+            - { pkg: linkward/internal/web/, desc: only internal/app imports a transport }
+            - { pkg: linkward/workers$, desc: only internal/app imports a transport }
+        driver:
+          files:
+            - "**/{cmd,internal,workers}/**.go"
+            - "!**/internal/{backup,doctor,local,postgres,testenv}/*.go"
+            - "!$test"
+          deny:
+            - { pkg: database/sql, desc: queries belong in internal/postgres }
+            - { pkg: github.com/jackc/pgx, desc: queries belong in internal/postgres }
+        product:
+          files:
+            - "**/{cmd,internal,workers}/**.go"
+            - "!**/internal/testenv/**"
+            - "!$test"
+          deny:
+            - { pkg: linkward/e2e, desc: this is for tests }
+            - { pkg: linkward/internal/testenv, desc: this is for tests }
     errcheck:
       check-type-assertions: true
       exclude-functions:
