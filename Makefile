@@ -5,7 +5,7 @@ export GOFLAGS := $(GOFLAGS) -tags=nomsgpack
 # Under the race detector, Argon2 would take most of the sign-in tests' time.
 CHECKED = CGO_ENABLED=1 GOFLAGS="$(GOFLAGS) -race '-gcflags=all=-l -dwarf=false' -gcflags=golang.org/x/crypto/argon2=-race=false"
 
-.PHONY: run build test lint faults bench eval
+.PHONY: run build package test lint faults bench eval
 
 run:
 	@scripts/install.sh $(if $(LINKWARD_DATABASE_URL),,postgres) $(if $(LINKWARD_REDIS_URL),,redis)
@@ -14,6 +14,10 @@ run:
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/linkward ./cmd/linkward
+
+# PLATFORMS="linux/amd64 darwin/arm64" chooses among the four.
+package:
+	@scripts/package.sh
 
 # -count=1, since Go's test cache cannot see that the end-to-end tests depend on the whole binary.
 test: e2e/browser/node_modules/axe-core/axe.min.js

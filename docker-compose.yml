@@ -27,7 +27,7 @@ services:
     image: nginx:1.28-alpine
     restart: unless-stopped
     ports: ["${PUBLISH:-127.0.0.1:8080}:8080"]
-    volumes: ["./deploy/nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
+    volumes: ["./deploy/compose-nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
     networks:
       front: { ipv4_address: 172.29.80.2 }
     depends_on:

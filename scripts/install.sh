@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs those of the named programs that are missing, or prints the line that would.
-# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm] [nginx] [clickhouse-server]
+# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm] [nginx] [clickhouse-server] [dpkg]
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }

@@ -29,6 +29,7 @@ type commands struct {
 
 	Shorten    shortenCommand    `cmd:"" help:"Create a link on a running server."`
 	Completion completionCommand `cmd:"" help:"Print the script that sets up completion in a shell."`
+	Version    versionCommand    `cmd:"" help:"Print the version, and the commit that it was built from."`
 }
 
 func main() {
