@@ -19,6 +19,7 @@ type commands struct {
 
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then serve."`
 	Check   checkCommand   `cmd:"" help:"Explain the verdict on URLs. Needs no database."`
+	Doctor  doctorCommand  `cmd:"" help:"Find the usual mistakes, and say how to mend them. Takes the settings of serve."`
 	Migrate migrateCommand `cmd:"" help:"Bring the database's schema up to date."`
 	Account accountCommand `cmd:"" help:"Create accounts, issue API keys and reset passwords."`
 	Import  importCommand  `cmd:"" help:"Import links from a file."`
@@ -32,18 +33,24 @@ type commands struct {
 	Version    versionCommand    `cmd:"" help:"Print the version, and the commit that it was built from."`
 }
 
-func main() {
-	var cli commands
-	parser := kong.Must(&cli,
+func newParser(cli *commands) *kong.Kong {
+	return kong.Must(cli,
 		kong.Name("linkward"),
 		kong.Description("A link shortener that vets every destination."),
 		kong.DefaultEnvars("LINKWARD"),
 		kong.Vars{"data_dir": local.DefaultDataDir()},
+		kong.Resolvers(kong.ResolverFunc(secretFromFile)),
 	)
+}
+
+func main() {
+	var cli commands
+	parser := newParser(&cli)
 	kongplete.Complete(parser)
 	parsed, err := parser.Parse(os.Args[1:])
-	parser.FatalIfErrorf(err)
+	parser.FatalIfErrorf(nameVariable(err))
 	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: cli.LogLevel}))
+	warnOfMisspellings(log, parser.Model.Node, os.Environ())
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.

@@ -13,6 +13,8 @@ import (
 
 	"github.com/gin-gonic/gin"
 	"golang.org/x/sync/errgroup"
+
+	"linkward/internal/clientaddr"
 )
 
 const (
@@ -60,7 +62,10 @@ func (a *App) buildEngine() {
 	a.handler = a.engine
 
 	methods := []string{http.MethodGet, http.MethodHead}
-	a.engine.Match(methods, "/healthz", func(c *gin.Context) { c.String(http.StatusOK, "ok\n") })
+	a.engine.Match(methods, "/healthz", func(c *gin.Context) {
+		c.Header(clientaddr.ForwardingHeader, string(a.clients.ForwardingOf(c.Request)))
+		c.String(http.StatusOK, "ok\n")
+	})
 	a.engine.Match(methods, "/readyz", a.answerReadiness)
 }
 

@@ -49,6 +49,15 @@ func Open(ctx context.Context, options Options) (*Servers, error) {
 	return servers, nil
 }
 
+// NeverRan reports whether Open would have to create a wanted server.
+func NeverRan(options Options) bool {
+	missing := func(program program) bool {
+		_, err := os.Stat(filepath.Join(options.DataDir, program.name))
+		return errors.Is(err, os.ErrNotExist)
+	}
+	return options.Postgres && missing(postgresProgram(false)) || options.Redis && missing(redisProgram(false))
+}
+
 func (s *Servers) add(ctx context.Context, program program, options Options) (string, error) {
 	server := &server{program: program, log: options.Log.With("server", program.name)}
 	s.servers = append(s.servers, server)

@@ -64,6 +64,15 @@ func isLoopback(host string) bool {
 	return err == nil && addr.IsLoopback() || strings.EqualFold(host, "localhost")
 }
 
+// Ping connects and logs in, but sends no mail.
+func (m *Mailer) Ping(ctx context.Context) error {
+	session, err := m.client.DialToSMTPClientWithContext(ctx)
+	if err != nil {
+		return err
+	}
+	return m.client.CloseWithSMTPClient(session)
+}
+
 func (m *Mailer) send(ctx context.Context, message postgres.Message) error {
 	letter := mail.NewMsg(mail.WithNoDefaultUserAgent())
 	if letter.To(message.To) != nil {

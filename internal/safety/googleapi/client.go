@@ -18,6 +18,12 @@ const SearchTimeout = 4 * time.Second
 // ErrBadRequest marks a refusal that may concern only the one request.
 var ErrBadRequest = errors.New("the request or the key is wrong")
 
+// ErrForbidden marks a refusal of the key.
+var ErrForbidden = errors.New("check the key, and that its project has the API enabled")
+
+// ErrQuota marks a refusal that passes with time.
+var ErrQuota = errors.New("the key's quota is used up")
+
 // Client talks to one service. None of its errors holds the key, a URL or a body.
 type Client struct {
 	origin, key string
@@ -95,11 +101,11 @@ func (c *Client) unreached(err error) error {
 func refusal(status int) error {
 	switch status {
 	case http.StatusTooManyRequests:
-		return errors.New("the server answered 429: the key's quota is used up")
+		return fmt.Errorf("the server answered %d: %w", status, ErrQuota)
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusRequestHeaderFieldsTooLarge:
 		return fmt.Errorf("the server answered %d: %w", status, ErrBadRequest)
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return fmt.Errorf("the server answered %d: check the key, and that its project has the API enabled", status)
+		return fmt.Errorf("the server answered %d: %w", status, ErrForbidden)
 	default:
 		return fmt.Errorf("the server answered %d", status)
 	}

@@ -27,6 +27,12 @@ func NewClient(origin, key string) (*Client, error) {
 	return &Client{google}, err
 }
 
+// Ping makes one search, to learn whether the server takes the key.
+func (c *Client) Ping(ctx context.Context) error {
+	_, err := c.search(ctx, []prefix{{}})
+	return err
+}
+
 func (c *Client) search(ctx context.Context, prefixes []prefix) (searchAnswer, error) {
 	query := url.Values{}
 	for _, p := range prefixes {

@@ -92,10 +92,6 @@ func (c *Check) search(ctx context.Context, subject safety.Subject, uri string) 
 	if cached {
 		return found, nil
 	}
-	query := url.Values{"uri": {uri}}
-	for _, known := range threats() {
-		query.Add("threatTypes", known.name)
-	}
 	leave, err := c.gate.Enter(ctx)
 	if err != nil {
 		return answer{}, err
@@ -105,9 +101,7 @@ func (c *Check) search(ctx context.Context, subject safety.Subject, uri string) 
 		return answer{}, err
 	}
 	began := time.Now()
-	body, err := c.client.Get(ctx, googleapi.Request{
-		Path: "/v1/uris:search", Accept: "application/json", Query: query, Timeout: googleapi.SearchTimeout, MaxBytes: maxAnswerBytes,
-	})
+	body, err := ask(ctx, c.client, uri)
 	if err == nil {
 		found, err = parseAnswer(body, time.Now())
 	}
@@ -119,4 +113,20 @@ func (c *Check) search(ctx context.Context, subject safety.Subject, uri string) 
 		c.answers.Set(uri, found)
 	}
 	return found, err
+}
+
+// Ping makes one search, to learn whether the server takes the key.
+func Ping(ctx context.Context, client *googleapi.Client) error {
+	_, err := ask(ctx, client, "https://example.com/")
+	return err
+}
+
+func ask(ctx context.Context, client *googleapi.Client, uri string) ([]byte, error) {
+	query := url.Values{"uri": {uri}}
+	for _, known := range threats() {
+		query.Add("threatTypes", known.name)
+	}
+	return client.Get(ctx, googleapi.Request{
+		Path: "/v1/uris:search", Accept: "application/json", Query: query, Timeout: googleapi.SearchTimeout, MaxBytes: maxAnswerBytes,
+	})
 }

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"linkward/internal/app"
+	"linkward/internal/safety/safebrowsing/fakegoogle"
+	"linkward/internal/testenv/fakewebrisk"
+	"linkward/internal/testenv/mailbox"
+)
+
+// hangUp returns the address of a server that answers no request.
+func hangUp(t *testing.T) string {
+	t.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	t.Cleanup(server.Close)
+	return server.Listener.Addr().String()
+}
+
+func diagnose(t *testing.T, flags ...string) string {
+	t.Helper()
+	dir := t.TempDir()
+	cli, err := parse(append([]string{"doctor", "--data-dir", dir, "--base-url", "http://" + hangUp(t)}, flags...)...)
+	require.NoError(t, err)
+	findings, err := app.Diagnose(t.Context(), cli.Doctor.Config, slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	created, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	assert.Empty(t, created)
+	var text strings.Builder
+	for _, finding := range findings {
+		fmt.Fprintln(&text, finding)
+	}
+	return text.String()
+}
+
+func TestDoctorNamesEachUnreachableServiceAndNoPassword(t *testing.T) {
+	t.Parallel()
+	nowhere := "://user:hunter2@" + closedPort(t)
+	sockets := t.TempDir()
+	found := diagnose(t,
+		"--database-url=postgres://user:hunter2@/db?host="+sockets, "--replica-url=postgres://user:hunter2@/db?host="+sockets,
+		"--redis-url=redis"+nowhere, "--cache-redis-url=redis"+nowhere, "--clickhouse-url=http://user:hunter2@"+hangUp(t)+"/db",
+		"--safebrowsing-key=hunter2", "--safebrowsing-url=http://"+hangUp(t), "--webrisk-key=hunter2", "--webrisk-url=http://"+hangUp(t),
+		"--probe", "--probe-proxy=http"+nowhere, "--smtp-url=smtp://user:hunter2@"+closedPort(t), "--mail-from=a@sho.example",
+		"--webhook-url=http://"+closedPort(t)+"/hunter2", "--edge-purge-url=http://"+closedPort(t), "--internal-destinations=127.0.0.0/8",
+		"--webhook-secret=whsec_"+strings.Repeat("A", 32))
+	for _, name := range []string{
+		"PostgreSQL", "replica", "Redis", "cache Redis", "ClickHouse", "Safe Browsing", "Web Risk", "probe's proxy", "mail server", "webhook", "edge purges",
+	} {
+		assert.Contains(t, found, "FAIL  "+name+": ")
+	}
+	assert.NotContains(t, found, "hunter2")
+}
+
+// closedPort returns an address that refuses connections. It is the near end of an open one, so no other test can take it.
+func closedPort(t *testing.T) string {
+	t.Helper()
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", hangUp(t))
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	return conn.LocalAddr().String()
+}
+
+func TestDoctorTriesKeys(t *testing.T) {
+	t.Parallel()
+	google := fakegoogle.New(t)
+	withKeys := func(safeBrowsing, webRisk string) string {
+		return diagnose(t, "--safebrowsing-url", google.URL, "--safebrowsing-key", safeBrowsing, "--webrisk-url", fakewebrisk.Start(t).URL, "--webrisk-key", webRisk)
+	}
+	assert.Contains(t, withKeys(fakegoogle.Key, fakewebrisk.Key), "ok    Safe Browsing: takes the key.\nok    Web Risk: takes the key.")
+	assert.Regexp(t, "FAIL  Safe Browsing: the key is refused.*\nFAIL  Web Risk: the key is refused", withKeys("wrong", "wrong"))
+	google.Fail(fakegoogle.Status(http.StatusTooManyRequests))
+	assert.Contains(t, withKeys(fakegoogle.Key, ""), "warn  Safe Browsing: the server answered 429")
+}
+
+func TestDoctorBeforeTheFirstStart(t *testing.T) {
+	t.Parallel()
+	box := mailbox.New(t)
+	found := diagnose(t, "--code-length=2", "--smtp-url", box.URL, "--mail-from=a@sho.example")
+	for _, line := range []string{
+		"FAIL  settings: LINKWARD_CODE_LENGTH", "FAIL  private servers: have never run", "warn  threat sources: no threat source", "ok    mail server: answers",
+	} {
+		assert.Contains(t, found, line)
+	}
+	assert.Empty(t, box.Messages())
+}
