@@ -15,7 +15,7 @@ import (
 func TestBehindTheShippedNginxConf(t *testing.T) {
 	t.Parallel()
 	deployment := harness.Shared(t, "BASE_URL="+harness.ProxyOrigin, "TRUSTED_PROXIES=127.0.0.1/32")
-	key := deployment.Account("member")
+	email, key := deployment.NamedAccount("member")
 	proxy := deployment.Serve().BehindNginx("../deploy/nginx.conf")
 	owner, visitor := proxy.Client(key, "127.0.0.2"), proxy.Client("", "127.0.0.3")
 
@@ -47,8 +47,10 @@ func TestBehindTheShippedNginxConf(t *testing.T) {
 	upload := owner.With("Content-Type", "text/csv").Do(http.MethodPost, "/api/v1/imports?dry_run=true", file)
 	require.Equal(t, 270, harness.Expect[struct{ Imported int }](t, http.StatusOK, upload).Imported)
 
-	answer = visitor.Do(http.MethodGet, "/app/sign-in", nil)
-	require.Equal(t, http.StatusOK, answer.Status)
+	reset := passwordLink.FindString(deployment.Run("account", "reset", "--email", email).Stdout)
+	form := visitor.With("Content-Type", "application/x-www-form-urlencoded").With("Origin", harness.ProxyOrigin)
+	answer = form.Do(http.MethodPost, reset, []byte("password=seven+quiet+harbours"))
+	require.Equal(t, http.StatusSeeOther, answer.Status, answer.Body)
 	cookie, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
 	require.NoError(t, err)
 	require.True(t, cookie.Secure)
