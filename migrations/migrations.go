@@ -16,7 +16,7 @@ import (
 //go:embed *.sql
 var files embed.FS
 
-// Apply brings the database up to date. Processes that start together take turns.
+// Apply brings the database up to date, and refuses one from a later release. Processes that start together take turns.
 func Apply(ctx context.Context, databaseURL string) (err error) {
 	db, err := sql.Open("pgx", databaseURL)
 	if err != nil {
@@ -36,5 +36,14 @@ func Apply(ctx context.Context, databaseURL string) (err error) {
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
-	return nil
+	// GetVersions takes no lock, so a backup in progress does not hold up a start.
+	version, _, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("read the schema's version: %w", err)
+	}
+	schema, err := Embedded()
+	if err != nil {
+		return err
+	}
+	return schema.RefuseNewer("database", version)
 }

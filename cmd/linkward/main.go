@@ -28,6 +28,9 @@ type commands struct {
 	Model   modelCommand   `cmd:"" help:"Train a phishing model, and choose the one that is enforced."`
 	Report  reportCommand  `cmd:"" help:"Sum up what has happened."`
 
+	Backup  backupCommand  `cmd:"" help:"Write the whole database to a file."`
+	Restore restoreCommand `cmd:"" help:"Load a file that backup wrote."`
+
 	Shorten    shortenCommand    `cmd:"" help:"Create a link on a running server."`
 	Completion completionCommand `cmd:"" help:"Print the script that sets up completion in a shell."`
 	Version    versionCommand    `cmd:"" help:"Print the version, and the commit that it was built from."`

@@ -44,8 +44,8 @@ func (c *Check) Sync(ctx context.Context) (int64, error) {
 		return 0, err
 	}
 	since := c.generation
-	if generation < since {
-		since = 0 // the database has been restored from a backup
+	if postgres.RestoredBetween(since, generation) {
+		since = 0
 	}
 	changed, err := c.db.BlocksSince(ctx, since)
 	if err != nil {

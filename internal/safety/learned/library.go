@@ -56,8 +56,8 @@ func (l *Library) Sync(ctx context.Context) (int64, error) {
 		return 0, err
 	}
 	held := l.held.Load()
-	if generation < held.generation {
-		held = &holding{} // the database has been restored from a backup, and may reuse ids
+	if postgres.RestoredBetween(held.generation, generation) {
+		held = &holding{} // an id may now name another model
 	}
 	use, err := l.db.ModelsInUse(ctx)
 	if err != nil {

@@ -78,8 +78,8 @@ func (l *Library) Sync(ctx context.Context) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if generation < held.generation {
-		held = &holding{} // the database has been restored from a backup
+	if postgres.RestoredBetween(held.generation, generation) {
+		held = &holding{}
 	}
 	stored, err := l.db.ListsSince(ctx, l.names, held.generation)
 	if err != nil {
