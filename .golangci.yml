@@ -68,7 +68,6 @@ linters:
             - linkward/internal/evidence$
             - linkward/internal/identity$
             - linkward/internal/link$
-            - linkward/internal/metrics$
             - linkward/internal/problem$
             - linkward/internal/urlkey$
           deny:
@@ -76,7 +75,7 @@ linters:
         services:
           files:
             - "**/internal/**/*.go"
-            - "!**/internal/{api,app,metrics,redirect}/*.go"
+            - "!**/internal/{api,app,redirect}/*.go"
             - "!**/internal/web/**"
             - "!$test"
           deny:
@@ -162,9 +161,9 @@ linters:
       - linters: [forbidigo]
         path: ^(internal/postgres/|bench/store\.go)
         source: '(\.\.\.|\[\])any'
-      # So does asynq's logger.
+      # So do the loggers of asynq and go-redis.
       - linters: [forbidigo]
-        path: ^workers/log\.go$
+        path: ^(workers/log|internal/logging/libraries)\.go$
 
 formatters:
   enable: [gofmt, goimports]

@@ -27,6 +27,8 @@ test: e2e/browser/node_modules/axe-core/axe.min.js
 lint: bin/golangci-lint
 	$(CHECKED) GOGC=600 go vet ./...
 	$(CHECKED) GOGC=300 bin/golangci-lint run --allow-serial-runners ./...
+	@scripts/install.sh promtool
+	promtool check rules --lint-fatal deploy/alerts.yml
 
 # The same seed gives the same faults in the same order.
 SEED ?= $(shell date +%s)

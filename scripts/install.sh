@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs those of the named programs that are missing, or prints the line that would.
-# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm] [nginx] [clickhouse-server] [dpkg]
+# Usage: scripts/install.sh [postgres] [redis] [cc] [curl] [make] [wrk] [chromium] [npm] [nginx] [promtool] [clickhouse-server] [dpkg]
 set -euo pipefail
 
 have() { command -v "$1" >/dev/null; }
@@ -31,6 +31,7 @@ packages_of() {
     brew:npm) echo node ;;
     dnf:postgres) echo postgresql-server postgresql-contrib ;;
     *:postgres) echo postgresql ;;
+    *:promtool) echo prometheus ;;
     *:cc) echo gcc ;;
     *) echo "$1" ;;
   esac
@@ -70,6 +71,9 @@ if can_install; then
   if bash -c "$line" >&2; then
     if [[ $missing =~ postgres|redis ]]; then
       echo "Linkward runs servers of its own. Any system service that these packages started can be disabled." >&2
+    fi
+    if [[ $missing =~ prometheus ]]; then
+      echo "Only promtool is needed. Any Prometheus service that its package started can be disabled." >&2
     fi
     exit 0
   fi

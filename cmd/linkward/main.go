@@ -12,10 +12,12 @@ import (
 	"github.com/willabides/kongplete"
 
 	"linkward/internal/local"
+	"linkward/internal/logging"
 )
 
 type commands struct {
-	LogLevel slog.Level `default:"info" help:"Least level to log: debug, info, warn or error."`
+	LogLevel  slog.Level     `default:"info" help:"Least level to log: debug, info, warn or error."`
+	LogFormat logging.Format `default:"text" enum:"text,json" help:"Form of log lines: text or json."`
 
 	Serve   serveCommand   `cmd:"" help:"Migrate the database, then serve."`
 	Check   checkCommand   `cmd:"" help:"Explain the verdict on URLs. Needs no database."`
@@ -52,7 +54,8 @@ func main() {
 	kongplete.Complete(parser)
 	parsed, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(nameVariable(err))
-	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: cli.LogLevel}))
+	log := logging.New(os.Stderr, cli.LogFormat, cli.LogLevel)
+	logging.CaptureLibraries(log)
 	warnOfMisspellings(log, parser.Model.Node, os.Environ())
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -17,6 +17,7 @@ import (
 	"linkward/internal/destination"
 	"linkward/internal/domains"
 	"linkward/internal/local"
+	"linkward/internal/metrics"
 	"linkward/internal/policy"
 	"linkward/internal/ratelimit"
 	"linkward/internal/recheck"
@@ -32,6 +33,9 @@ type App struct {
 	config   Config
 	log      *slog.Logger
 	listener net.Listener
+	metrics  *metrics.Registry
+	// metricsListener is nil while metrics are off.
+	metricsListener net.Listener
 
 	storage      *Storage
 	redis        redis.UniversalClient
@@ -62,13 +66,13 @@ type App struct {
 
 // New binds the address, opens and migrates the storage, and builds the configured roles.
 func New(ctx context.Context, config Config, log *slog.Logger) (_ *App, err error) {
-	a := &App{config: config, log: log}
+	a := &App{config: config, log: log, metrics: metrics.NewRegistry()}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, a.Close())
 		}
 	}()
-	for _, step := range []func(context.Context) error{a.listen, a.readSettings, a.connect, a.openStatistics, a.buildRoles} {
+	for _, step := range []func(context.Context) error{a.listen, a.listenForMetrics, a.readSettings, a.connect, a.openStatistics, a.buildRoles} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -114,6 +118,7 @@ func (a *App) connect(ctx context.Context) (err error) {
 
 func (a *App) buildRoles(ctx context.Context) error {
 	a.buildEngine()
+	a.watchDeployment()
 	if a.config.has(RoleAPI) {
 		if err := a.buildAPI(); err != nil {
 			return err
@@ -138,6 +143,9 @@ func (a *App) Close() error {
 	}
 	if a.listener != nil {
 		_ = a.listener.Close() // Run has usually closed it already
+	}
+	if a.metricsListener != nil {
+		_ = a.metricsListener.Close() // likewise
 	}
 	if a.redis != nil {
 		errs = append(errs, a.redis.Close(), a.patientRedis.Close())

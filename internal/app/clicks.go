@@ -34,6 +34,7 @@ func (a *App) readGeography() (geography click.Geography, err error) {
 func (a *App) countClicks(geography click.Geography) *click.Counter {
 	counter := click.NewCounter(a.redis, geography, a.log)
 	a.loops = append(a.loops, counter.Run)
+	a.metrics.WatchClicks(counter)
 	return counter
 }
 

@@ -76,6 +76,8 @@ type Config struct {
 	BaseURL        string   `name:"base-url" placeholder:"URL" help:"Public origin of short links. Unset: derived from the address."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 
+	MetricsListen string `placeholder:"ADDRESS" help:"Address at which /metrics is served to Prometheus. Unset: off."`
+
 	DrainTime time.Duration `default:"0s" help:"How long a process that is told to stop goes on serving with /readyz failing."`
 
 	OperatorName string `placeholder:"NAME" help:"Who runs this service, as pages name them."`

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"linkward/internal/clientaddr"
+	"linkward/internal/logging"
 )
 
 const (
@@ -59,6 +60,7 @@ func (a *App) buildEngine() {
 	a.engine.RedirectTrailingSlash = false
 	a.engine.HandleMethodNotAllowed = true
 	a.engine.ForwardedByClientIP = false // clientaddr decides who the client is
+	a.engine.Use(a.logRequest)
 	a.handler = a.engine
 
 	methods := []string{http.MethodGet, http.MethodHead}
@@ -67,6 +69,18 @@ func (a *App) buildEngine() {
 		c.String(http.StatusOK, "ok\n")
 	})
 	a.engine.Match(methods, "/readyz", a.answerReadiness)
+}
+
+// logRequest sees the router's requests only, so short links pay nothing for it.
+func (a *App) logRequest(c *gin.Context) {
+	c.Request = logging.Identify(c.Writer, c.Request, a.clients)
+	ctx, began := c.Request.Context(), time.Now()
+	c.Next()
+	if a.log.Enabled(ctx, slog.LevelDebug) {
+		// The route's pattern, since a path or a query may hold a token.
+		a.log.DebugContext(ctx, "answered a request",
+			"method", c.Request.Method, "route", c.FullPath(), "status", c.Writer.Status(), "took", time.Since(began))
+	}
 }
 
 func (a *App) answerReadiness(c *gin.Context) {
@@ -78,7 +92,7 @@ func (a *App) answerReadiness(c *gin.Context) {
 	defer cancel()
 	for _, ready := range a.readiness {
 		if err := ready(ctx); err != nil {
-			a.log.Warn("not ready", "error", err)
+			a.log.WarnContext(ctx, "not ready", "error", err)
 			c.String(http.StatusServiceUnavailable, "not ready\n")
 			return
 		}
@@ -108,7 +122,7 @@ func (a *App) Run(ctx context.Context) error {
 		ReadTimeout:    readTimeout,
 		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog:       slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		ErrorLog:       logging.ForHTTPServer(a.log),
 	}
 	running.Go(func() error {
 		if err := server.Serve(a.listener); !errors.Is(err, http.ErrServerClosed) {

@@ -23,6 +23,7 @@ func (a *App) buildRedirector(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	a.metrics.WatchRedirector(a.redirector)
 	a.handler = a.redirector.Handler(a.engine)
 	a.loops = append(a.loops, a.redirector.Run)
 	a.readiness = append(a.readiness, func(context.Context) error { return a.redirector.Ready() })

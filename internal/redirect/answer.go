@@ -27,6 +27,7 @@ func (r *Redirector) visit(w http.ResponseWriter, asked request) {
 }
 
 func (r *Redirector) count(req *http.Request, decided decision) {
+	r.visits[decided.outcome][decided.tier].Add(1)
 	switch decided.outcome {
 	case active:
 		r.clicks.CountRequest(req, decided.target.LinkID, click.Redirected)

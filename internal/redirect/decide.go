@@ -55,12 +55,12 @@ func (r *Redirector) awaitChange(ctx context.Context, asked request, last decisi
 
 func (r *Redirector) decideNow(ctx context.Context, asked request) decision {
 	now := time.Now()
-	target, err := r.find(ctx, asked, now)
+	target, tier, err := r.find(ctx, asked, now)
 	switch {
 	case err == nil:
-		return decision{outcome: outcomeOf(&target.Target, asked, now), target: target}
+		return decision{outcome: outcomeOf(&target.Target, asked, now), target: target, tier: tier}
 	case errors.Is(err, cache.ErrUnknown):
-		return decision{outcome: unknown}
+		return decision{outcome: unknown, tier: tier}
 	default:
 		return decision{outcome: unavailable}
 	}

@@ -52,6 +52,7 @@ const (
 type decision struct {
 	outcome outcome
 	target  *cache.Target
+	tier    cache.Tier
 	// pass is set once the visitor has given the password.
 	pass string
 	// edgeSeconds is how long an edge cache may keep the redirect.

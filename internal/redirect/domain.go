@@ -24,21 +24,21 @@ func domainCodeFor(method, path string) (code string, ok bool) {
 }
 
 // find returns the link that is asked for or, if there is none, its domain's not-found destination.
-func (r *Redirector) find(ctx context.Context, asked request, now time.Time) (*cache.Target, error) {
+func (r *Redirector) find(ctx context.Context, asked request, now time.Time) (*cache.Target, cache.Tier, error) {
 	if asked.code != link.NotFoundCode {
-		target, err := r.links.Find(ctx, asked.domainID, asked.code, now)
+		target, tier, err := r.links.Find(ctx, asked.domainID, asked.code, now)
 		missing := errors.Is(err, cache.ErrUnknown) || err == nil && asked.code == link.RootCode && target.StatusAt(now) == link.Deleted
 		if !missing || asked.domainID == link.DefaultDomainID {
-			return target, err
+			return target, tier, err
 		}
 	}
-	target, err := r.links.Find(ctx, asked.domainID, link.NotFoundCode, now)
+	target, tier, err := r.links.Find(ctx, asked.domainID, link.NotFoundCode, now)
 	if err != nil {
-		return nil, err
+		return nil, tier, err
 	}
 	// Any other page would tell the visitor of a link that does not exist.
 	if status := target.StatusAt(now); status != link.Active && status != link.Warned {
-		return nil, cache.ErrUnknown
+		return nil, tier, cache.ErrUnknown
 	}
-	return target, nil
+	return target, tier, nil
 }

@@ -41,7 +41,7 @@ func (r *Redirector) unlock(ctx context.Context, asked request, decided decision
 		if !isRefusal {
 			return decision{outcome: unavailable}, false
 		}
-		return decision{outcome: tooManyTries, target: target, refusal: refusal}, false
+		return decision{outcome: tooManyTries, target: target, tier: decided.tier, refusal: refusal}, false
 	}
 	matches, err := password.Matches(ctx, target.Controls.PasswordHash, asked.form.password)
 	if err != nil {

@@ -61,6 +61,8 @@ type Redirector struct {
 	pages    *page.Renderer
 	origins  *http.CrossOriginProtection
 	edge     edge
+	// visits is apart, so that counting does not keep invalidating the cache lines of the fields here.
+	visits *visitCounts
 	// noStore is a header's value, built once.
 	noStore         []string
 	basicChecksOnly bool
@@ -89,7 +91,7 @@ func New(ctx context.Context, options Options) (*Redirector, error) {
 		direct: direct, limiter: options.Limiter, clients: options.Clients, reports: options.Reports,
 		log: options.Log, basicChecksOnly: options.BasicChecksOnly,
 		links: links, domains: options.Domains, clicks: options.Clicks, rechecks: options.Rechecks,
-		pages: options.Pages, origins: origins, noStore: []string{"no-store"},
+		pages: options.Pages, origins: origins, noStore: []string{"no-store"}, visits: new(visitCounts),
 	}
 	_, r.edge.defaultHost, _ = strings.Cut(options.BaseURL, "://")
 	r.edge.lifetime = options.EdgeCache
@@ -111,6 +113,9 @@ func (r *Redirector) Close() {
 
 // Ready returns nil while the redirector can answer visitors.
 func (r *Redirector) Ready() error { return r.links.Ready() }
+
+// ChangeLogLag returns how long ago this process last read the change log.
+func (r *Redirector) ChangeLogLag() time.Duration { return r.links.ChangeLogLag() }
 
 // Evict makes this process obey a change to links without waiting for the change log.
 func (r *Redirector) Evict(keys []link.Key) { r.links.Evict(keys) }

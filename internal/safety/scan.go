@@ -27,6 +27,8 @@ type scan struct {
 	chain, findings evidence.Findings
 	// review is a fresh look at the evidence for the link's restrictions, which may have left its chain.
 	review evidence.Findings
+	// decided is set if the scan gave the revision its first verdict.
+	decided bool
 }
 
 func (s *scan) follow(ctx context.Context, scanner *Scanner) {

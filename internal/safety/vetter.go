@@ -26,12 +26,17 @@ type Vetter struct {
 	lists    Lists
 	policies *policy.Source
 	sample   probeSample
+	// onVerdict is nil if nobody is timing verdicts.
+	onVerdict func(link.Lane, time.Duration)
 }
 
 // NewVetter returns a vetter.
 func NewVetter(db *postgres.DB, scanner *Scanner, lists Lists, policies *policy.Source) *Vetter {
 	return &Vetter{db: db, scanner: scanner, lists: lists, policies: policies, sample: newProbeSample()}
 }
+
+// OnVerdict has the vetter report how long each destination waited for its first verdict. Call it before VetDue.
+func (v *Vetter) OnVerdict(report func(lane link.Lane, waited time.Duration)) { v.onVerdict = report }
 
 // VetDue scans up to limit links of a lane side by side, and returns how many it claimed.
 func (v *Vetter) VetDue(ctx context.Context, lane link.Lane, limit int) (claimed int, err error) {
@@ -68,9 +73,19 @@ func (v *Vetter) VetDue(ctx context.Context, lane link.Lane, limit int) (claimed
 		if err := v.settle(ctx, batch, generation); err != nil {
 			return len(scans), err
 		}
+		v.reportVerdicts(batch)
 		left -= len(batch)
 	}
 	return len(scans), nil
+}
+
+func (v *Vetter) reportVerdicts(stored []*scan) {
+	for _, s := range stored {
+		if s.decided && v.onVerdict != nil {
+			// Another machine's clock dated the revision.
+			v.onVerdict(s.claim.Lane, max(0, time.Since(s.link.Revision.CreatedAt)))
+		}
+	}
 }
 
 func (v *Vetter) claim(ctx context.Context, lane link.Lane, limit int) ([]*scan, error) {
@@ -165,7 +180,9 @@ func (v *Vetter) store(ctx context.Context, tx *postgres.Tx, scans []*scan, gene
 		l.NoticeExpiry(now)
 		judgement := s.judgement(rules, l, now)
 		judgement.Lockdown = !lockdownSince.IsZero() && !s.owner.IsTrusted()
+		wasJudged := l.Revision.Judged
 		l.Judge(now, judgement)
+		s.decided = !wasJudged && l.Revision.Judged
 		next = append(next, s.next(rules.Schedule, l, now))
 	}
 	if err := tx.FinishScans(ctx, next); err != nil {

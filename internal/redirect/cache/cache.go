@@ -148,6 +148,9 @@ func (c *Cache) Ready() error {
 // IsCurrent reports whether the change log vouches for what is cached, so that no stale copy stands in.
 func (c *Cache) IsCurrent() bool { return c.lag() <= maxLag }
 
+// ChangeLogLag returns how long ago the change log was last read or, until it has been, how long ago the cache was made.
+func (c *Cache) ChangeLogLag() time.Duration { return min(c.lag(), c.now()) }
+
 // Evict makes this process forget links that it has just changed, without waiting for the change log.
 func (c *Cache) Evict(keys []link.Key) {
 	c.mu.Lock()

@@ -67,7 +67,7 @@ func (r *rig) exec(statement string) {
 }
 
 func (r *rig) status() link.Status {
-	target, err := r.Find(r.t.Context(), link.DefaultDomainID, "abc", time.Now())
+	target, _, err := r.Find(r.t.Context(), link.DefaultDomainID, "abc", time.Now())
 	require.NoError(r.t, err)
 	return target.Recorded
 }
@@ -116,7 +116,7 @@ func TestMissesShareALoadUpToABound(t *testing.T) {
 	for i := range maxLoads - 1 {
 		r.join(t.Context(), link.KeyOf(1, fmt.Sprint("guess", i)), fromPrimary)
 	}
-	_, err := r.Find(t.Context(), 1, "onetoomany", time.Now())
+	_, _, err := r.Find(t.Context(), 1, "onetoomany", time.Now())
 	require.ErrorIs(t, err, errBusy)
 	r.pollOnce() // the follower is not held up
 	r.exec(`ROLLBACK`)

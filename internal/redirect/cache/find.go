@@ -20,48 +20,48 @@ var ErrUnknown = errors.New("no link has this code")
 
 var errUnsettled = errors.New("the link changed during every look-up")
 
-// Find returns the link that a code names, whatever its status. now is the result of time.Now.
-func (c *Cache) Find(ctx context.Context, domainID int32, code string, now time.Time) (*Target, error) {
+// Find returns the link that a code names, whatever its status, and the tier that answered. now is the result of time.Now.
+func (c *Cache) Find(ctx context.Context, domainID int32, code string, now time.Time) (*Target, Tier, error) {
 	key := link.KeyOf(domainID, code)
-	e := c.memory.get(key)
+	e, tier := c.memory.get(key), Memory
 	if !c.isFresh(e, now.Sub(c.started)) {
 		var err error
-		if e, err = c.refresh(ctx, key, code); err != nil {
-			return nil, err
+		if e, tier, err = c.refresh(ctx, key, code); err != nil {
+			return nil, NoTier, err
 		}
 	}
 	if target := e.match(code); target != nil {
-		return target, nil
+		return target, tier, nil
 	}
-	return nil, ErrUnknown
+	return nil, tier, ErrUnknown
 }
 
 // refresh returns a fresh entry or, failing that, one that stands in for it.
-func (c *Cache) refresh(ctx context.Context, key link.Key, code string) (*entry, error) {
+func (c *Cache) refresh(ctx context.Context, key link.Key, code string) (*entry, Tier, error) {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	for range maxAttempts {
 		held := c.memory.get(key)
 		if c.isFresh(held, c.now()) || c.outage.Load() && c.canStandIn(held, code) {
-			return held, nil
+			return held, Memory, nil
 		}
 		l := c.join(ctx, key, c.sourceFor(held))
 		for ended := false; !ended; {
 			var err error
 			ended, err = l.await(ctx, patience)
 			if ended && err == nil && c.isFresh(l.entry, c.now()) {
-				return l.entry, nil
+				return l.entry, l.tier, nil
 			}
 			// Read again: the copy may have been revoked during the wait.
 			if held = c.memory.get(key); c.canStandIn(held, code) {
-				return held, nil
+				return held, Memory, nil
 			}
 			if err != nil && !errors.Is(err, errOvertaken) {
-				return nil, err
+				return nil, NoTier, err
 			}
 		}
 	}
-	return nil, errUnsettled
+	return nil, NoTier, errUnsettled
 }
 
 // sourceFor allows Redis and the replica while the change log vouches for their copies, or when nothing better is to be had.

@@ -29,13 +29,13 @@ func TestLinksAmongGuessesEachGetTheirOwnAnswer(t *testing.T) {
 	var visitors sync.WaitGroup
 	for _, l := range links {
 		visitors.Go(func() {
-			if target, err := r.Find(t.Context(), l.Domain.ID, l.Code, time.Now()); assert.NoError(t, err) {
+			if target, _, err := r.Find(t.Context(), l.Domain.ID, l.Code, time.Now()); assert.NoError(t, err) {
 				assert.Equal(t, l.Revision.URL, target.URL)
 			}
 		})
 		for _, guess := range []link.Key{{DomainID: 1, Code: l.Code + "x"}, {DomainID: 2, Code: l.Code}, {DomainID: 1, Code: l.Code + "\x00"}} {
 			visitors.Go(func() {
-				_, err := r.Find(t.Context(), guess.DomainID, guess.Code, time.Now())
+				_, _, err := r.Find(t.Context(), guess.DomainID, guess.Code, time.Now())
 				assert.ErrorIs(t, err, ErrUnknown)
 			})
 		}

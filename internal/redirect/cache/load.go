@@ -33,6 +33,7 @@ const (
 type load struct {
 	done  chan struct{}
 	entry *entry
+	tier  Tier
 	err   error
 }
 
@@ -71,29 +72,30 @@ func (c *Cache) join(ctx context.Context, key link.Key, from source) *load {
 		// It outlives the visitor who started it, since others may be waiting.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lookupTimeout)
 		defer cancel()
-		e, err := c.fetch(ctx, history, key, from)
+		e, tier, err := c.fetch(ctx, history, key, from)
+		l.tier = tier
 		c.finish(key, l, e, err)
 	}()
 	return l
 }
 
-func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from source) (*entry, error) {
+func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from source) (*entry, Tier, error) {
 	if from == fromAnywhere {
 		if e := c.fetchShared(ctx, history, key); e != nil {
-			return e, nil
+			return e, Redis, nil
 		}
 		if e := c.fetchReplica(ctx, history, key); e != nil {
-			return e, nil
+			return e, Replica, nil
 		}
 	}
 	asked := c.now()
 	targets, readAt, err := c.primary.Targets(ctx, key)
 	if err != nil {
 		c.complaints.Do(func() { c.log.Warn("cannot look up links", "error", err) })
-		return nil, err
+		return nil, NoTier, err
 	}
 	c.shared.offer(history, key, sharedCopy{ReadAt: readAt, Targets: targets})
-	return newEntry(targets, asked, asked+lifetime), nil
+	return newEntry(targets, asked, asked+lifetime), Primary, nil
 }
 
 // fetchShared returns nil unless Redis has a copy that is newer than every change seen so far.
