@@ -89,7 +89,7 @@ func TestASlowReaderCannotPutBackARevokedLink(t *testing.T) {
 			r := newRig(t)
 			key, history, slow := r.link.Key(), r.floors.cursor.History, &load{done: make(chan struct{})}
 			r.loads[key] = slow
-			old, err := r.fetch(t.Context(), history, key, fromPrimary)
+			old, _, err := r.fetch(t.Context(), history, key, fromPrimary)
 			require.NoError(t, err)
 			require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
 			require.Eventually(t, func() bool {
@@ -129,7 +129,7 @@ func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {
 	writer.Go(func() { r.shared.run(t.Context()) })
 
 	r.redis.Freeze()
-	_, err := r.fetch(t.Context(), r.floors.cursor.History, r.link.Key(), fromAnywhere)
+	_, _, err := r.fetch(t.Context(), r.floors.cursor.History, r.link.Key(), fromAnywhere)
 	require.NoError(t, err)
 	require.True(t, r.shared.down.Load())
 	r.redis.Thaw()

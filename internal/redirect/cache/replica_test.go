@@ -78,7 +78,7 @@ func (g *region) diverge(statement string) {
 // read looks a code up as a visitor's miss does, with the replica taken to be usable.
 func (g *region) read(c *Cache, code string) *Target {
 	c.replica.usable.Store(true)
-	e, err := c.fetch(g.t.Context(), c.floors.cursor.History, link.KeyOf(link.DefaultDomainID, code), fromAnywhere)
+	e, _, err := c.fetch(g.t.Context(), c.floors.cursor.History, link.KeyOf(link.DefaultDomainID, code), fromAnywhere)
 	require.NoError(g.t, err)
 	require.NotNil(g.t, e.match(code), "%s was not found", code)
 	return e.match(code)
