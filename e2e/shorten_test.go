@@ -12,11 +12,15 @@ import (
 )
 
 func TestShortenFromATerminal(t *testing.T) {
+	t.Parallel()
 	d := harness.Shared(t, feedOf(t, "bad.example"))
 	server := d.Serve()
 	terminal := harness.Private(t, "BASE_URL="+server.URL, "API_KEY="+d.Account("member"), "TITLE=ignored", "JSON=true")
 
-	assert.Equal(t, harness.Result{Stdout: server.URL + "/sale\n"}, terminal.Run("shorten", "shop.example", "--alias", "sale"))
+	plain := terminal.Run("shorten", "shop.example", "--alias", "sale")
+	assert.Zero(t, plain.ExitCode)
+	assert.Equal(t, server.URL+"/sale\n", plain.Stdout)
+	assert.Contains(t, plain.Stderr, `is ignored" variable=LINKWARD_TITLE`)
 
 	whole := terminal.Run("shorten", "shop.example", "--json", "--title", "Boots", "--tag", "a,b", "--tag", "c", "--expiry-days", "2")
 	var link struct {

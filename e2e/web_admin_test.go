@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	imitationHost = "xn--pypal-4ve.example"
-	imitationRead = "reads as pаypal[.]example"
+	internationalHost = "xn--mller-kva.example"
+	internationalRead = "reads as müller[.]example"
 	// hostileProse has markup and a URL, and shownProse is how staff must see it.
 	hostileProse = "See https://bad.example/login " + browser.Markup
 	shownProse   = "See hxxps://bad[.]example/login " + browser.Markup
@@ -91,8 +91,8 @@ func (s *adminDesk) inspect(name string) {
 func TestAModeratorTakesDownHearsAppealsAndReadsTheRecord(t *testing.T) {
 	t.Parallel()
 	s := openAdminDesk(t, "moderator")
-	login := s.owner.CreateActive("https://" + imitationHost + "/login")
-	verify := s.owner.CreateActive("https://secure." + imitationHost + "/verify?step=2")
+	login := s.owner.CreateActive("https://" + internationalHost + "/login")
+	verify := s.owner.CreateActive("https://secure." + internationalHost + "/verify?step=2")
 	shop := s.owner.CreateActive("https://shop.example/offer")
 
 	s.takeDownADomain(login, shop)
@@ -117,10 +117,10 @@ func (s *adminDesk) takeDownADomain(login, shop harness.Link) {
 
 	s.Click("Change it")
 	require.Equal(t, hostileProse, s.Value("Reason"))
-	s.Fill("Destination domain", imitationHost)
+	s.Fill("Destination domain", internationalHost)
 	s.Fill("Take down the whole domain anyway", "")
 	s.Click("Start a dry run")
-	s.shows("hxxps://xn--pypal-4ve[.]example/login", imitationRead, shownProse, s.ownerEmail)
+	s.shows("hxxps://xn--mller-kva[.]example/login", internationalRead, shownProse, s.ownerEmail)
 	require.NotContains(t, s.Text(), shop.Code)
 	require.Equal(t, "active", s.owner.Get(login.Code).Status)
 	s.inspect("takedown-dry-run")
@@ -175,7 +175,7 @@ func (s *adminDesk) undoATakedownOfCodes(shop harness.Link) {
 	require.Equal(s.t, http.StatusConflict, again.Status)
 
 	s.Go("/app/takedowns")
-	s.shows(imitationRead, "A list of codes")
+	s.shows(internationalRead, "A list of codes")
 	s.inspect("takedowns")
 }
 
@@ -197,7 +197,7 @@ func (s *adminDesk) hearAppeals(login, verify harness.Link) {
 	require.Equal(t, "disabled", s.owner.Get(login.Code).Status)
 
 	s.Go("/app/appeals")
-	s.shows(shownProse, imitationRead, "takedown 1", "revision 2")
+	s.shows(shownProse, internationalRead, "takedown 1", "revision 2")
 	s.inspect("appeals")
 	s.Fill("#appeal-1 textarea", "It is the owner's own shop.")
 	s.Click("#appeal-1 [value=grant]")
@@ -216,7 +216,7 @@ func (s *adminDesk) hearAppeals(login, verify harness.Link) {
 func (s *adminDesk) readTheRecord(login harness.Link) {
 	t := s.t
 	s.Go("/app/audit")
-	s.shows("Takedown started", imitationRead, shownProse, "Appeal denied")
+	s.shows("Takedown started", internationalRead, shownProse, "Appeal denied")
 	s.inspect("audit")
 	s.Click("Appeal 2")
 	s.shows("Denied", "It still copies a bank's page.")
@@ -229,7 +229,7 @@ func (s *adminDesk) readTheRecord(login harness.Link) {
 	require.Equal(t, 4, s.Count("tbody tr"))
 	s.shows("Active → Disabled")
 	s.Click("Evidence")
-	s.shows("hxxps://xn--pypal-4ve[.]example/login")
+	s.shows("hxxps://xn--mller-kva[.]example/login")
 
 	s.Fill("Since", "2999-01-01")
 	s.Submit()
@@ -342,10 +342,10 @@ func (s *adminDesk) manageADomain() {
 	s.Fill("Root URL", "https://"+host+"/loop")
 	s.Submit()
 	s.shows("Root URL is on this shortener")
-	s.Fill("Root URL", "https://"+imitationHost+"/home")
+	s.Fill("Root URL", "https://"+internationalHost+"/home")
 	s.Submit()
 	s.Await("Active")
-	s.shows(imitationRead)
+	s.shows(internationalRead)
 	s.Fill("Not-found URL", "https://shop.example/lost")
 	s.Submit()
 	s.shows("hxxps://shop[.]example/lost")
@@ -362,6 +362,6 @@ func (s *adminDesk) manageADomain() {
 
 	s.Click("#not-found [name=clear]")
 	s.Go("/app/domains")
-	s.shows("reads as bücher[.]example", "hxxps://xn--pypal-4ve[.]example/home", "Not set")
+	s.shows("reads as bücher[.]example", "hxxps://xn--mller-kva[.]example/home", "Not set")
 	s.inspect("domains")
 }

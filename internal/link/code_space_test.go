@@ -48,7 +48,7 @@ func TestASpaceCountsCodesApartFromCase(t *testing.T) {
 		assert.Equal(t, radix*radix*radix*radix, short.Space().Size())
 		long, err := link.NewCodeGenerator(alphabet, 32)
 		require.NoError(t, err)
-		assert.EqualValues(t, int64(1)<<56, long.Space().Size())
+		assert.Equal(t, int64(1)<<56, long.Space().Size())
 		assert.Len(t, long.Space().At([]byte("key"), 1), 32)
 	}
 }

@@ -113,17 +113,3 @@ func TestANewEpochResetsEveryCache(t *testing.T) {
 	w.exec(`UPDATE links SET status = 'disabled'; UPDATE deployment SET epoch = gen_random_uuid()`)
 	p.requireStops("/abc")
 }
-
-func TestAnImportLeavesHotLinksCached(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	w.add("hot", harmless, approve)
-	p := w.start()
-	require.Equal(t, http.StatusFound, p.get("/hot").Code)
-
-	// The update is not in the log, so only a fresh look-up would show it.
-	w.exec(`UPDATE revisions SET url = 'https://reloaded.example/';
-		INSERT INTO link_changes (domain_id, code) SELECT 1, 'imported' || n FROM generate_series(1, 60000) n`)
-	w.catchUp(p, "marker")
-	assert.Equal(t, harmless, p.get("/hot").Header().Get("Location"))
-}

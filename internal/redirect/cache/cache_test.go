@@ -199,3 +199,14 @@ func TestWatchersAreSharedAndBounded(t *testing.T) {
 	assert.Empty(t, r.watchers.byKey)
 	assert.Zero(t, r.watchers.waiting)
 }
+
+func TestAnImportLeavesHotLinksCached(t *testing.T) {
+	r := newRig(t)
+	require.Equal(t, link.Active, r.status())
+	held := r.memory.get(r.link.Key())
+	require.NotNil(t, held)
+
+	r.exec(`INSERT INTO link_changes (domain_id, code) SELECT 1, 'imported' || n FROM generate_series(1, 60000) n`)
+	r.pollOnce()
+	assert.Same(t, held, r.memory.get(r.link.Key()))
+}
