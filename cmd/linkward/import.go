@@ -61,7 +61,8 @@ func (c *importCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
 		return err
 	}
 
-	bar := progressbar.DefaultBytesSilent(-1)
+	// A bar of unknown length would spin on a goroutine of its own, which Clear does not lock against.
+	bar := progressbar.NewOptions(1, progressbar.OptionSetVisibility(false))
 	if term.IsTerminal(int(os.Stderr.Fd())) && !c.JSON && info.Size() > 0 { //nolint:gosec // a descriptor is small
 		bar = progressbar.DefaultBytes(info.Size(), "importing")
 	}
