@@ -27,6 +27,7 @@ require (
 
 require (
 	github.com/Shopify/toxiproxy/v2 v2.11.0
+	github.com/coocood/freecache v1.2.7
 	github.com/mtibben/confusables v0.0.0-20210201002637-9d1b0723b659
 	github.com/rs/zerolog v1.33.0
 )

@@ -21,8 +21,8 @@ type patch struct {
 var sabotage = []patch{
 	{RevokedRedirect, "internal/redirect/cache/follow.go", "c.forget(changes.Keys)", "c.forget(nil)"},
 	{
-		UnvettedRedirect, "internal/redirect/cache/memory.go", "locations = append(locations, target.URL)",
-		"locations = append(locations, target.URL); if target.Recorded == link.Pending { target.Recorded = link.Active }",
+		UnvettedRedirect, "internal/redirect/cache/record.go", "return t, nil",
+		"if t.Recorded == link.Pending { t.Recorded = link.Active }; return t, nil",
 	},
 	// Without this, a pending link has no destination to give away.
 	{UnvettedRedirect, "internal/postgres/targets.go", "l.status IN ('active', 'warned')),", "l.status IN ('active', 'warned', 'pending')),"},

@@ -75,7 +75,7 @@ func (r *Redirector) answer(w http.ResponseWriter, asked request, decided decisi
 func (r *Redirector) sendOn(w http.ResponseWriter, asked request, target *cache.Target, edgeSeconds int) {
 	// Set directly: http.Redirect would rewrite the destination, and Header.Set would allocate.
 	header, status := w.Header(), http.StatusFound
-	header["Location"], header["Cache-Control"] = target.Location, r.noStore
+	header["Location"], header["Cache-Control"] = target.Location(), r.noStore
 	if target.Controls.ForwardQuery {
 		header.Set("Location", withQuery(target.URL, asked.http.URL.RawQuery))
 	}

@@ -57,6 +57,8 @@ type Cache struct {
 	started time.Time
 	// heard is when the last poll that succeeded began, or never.
 	heard atomic.Int64
+	// history is that of the floors' cursor, for those who do not hold mu.
+	history atomic.Pointer[string]
 	// outage is set from a probe that fails until a probe or a poll succeeds.
 	outage     atomic.Bool
 	complaints rate.Sometimes
@@ -73,6 +75,7 @@ const never = -200 * 365 * 24 * time.Hour
 // New returns a cache. Until Run has read the change log, it relies on PostgreSQL alone.
 func New(ctx context.Context, options Options) (*Cache, error) {
 	c := &Cache{
+		memory:       newMemory(options.MaxBytes),
 		maxStaleness: options.MaxStaleness,
 		log:          options.Log,
 		started:      time.Now(),
@@ -82,11 +85,9 @@ func New(ctx context.Context, options Options) (*Cache, error) {
 		floors:       newFloors(),
 	}
 	c.heard.Store(int64(never))
+	c.history.Store(new(""))
 
 	var err error
-	if c.memory, err = newMemory(options.MaxBytes); err != nil {
-		return nil, err
-	}
 	if c.shared, err = newShared(options.RedisURL, options.Log); err != nil {
 		return nil, err
 	}

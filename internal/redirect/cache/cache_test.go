@@ -94,12 +94,12 @@ func TestASlowReaderCannotPutBackARevokedLink(t *testing.T) {
 			require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
 			require.Eventually(t, func() bool {
 				r.shared.down.Store(false) // a loaded machine can miss the timeout
-				return r.fetchShared(t.Context(), history, key) != nil
+				return r.fetchShared(t.Context(), key).found
 			}, 10*time.Second, time.Millisecond)
 
 			r.deleteLink()
 			learn(r)
-			assert.Nil(t, r.fetchShared(t.Context(), history, key))
+			assert.Zero(t, r.fetchShared(t.Context(), key))
 			assert.Equal(t, link.Deleted, r.status(), "while the slow load runs")
 			r.finish(key, slow, old, nil)
 			require.ErrorIs(t, slow.err, errOvertaken)
@@ -129,8 +129,7 @@ func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {
 	writer.Go(func() { r.shared.run(t.Context()) })
 
 	r.redis.Freeze()
-	_, _, err := r.fetch(t.Context(), r.floors.cursor.History, r.link.Key(), fromAnywhere)
-	require.NoError(t, err)
+	require.Zero(t, r.fetchShared(t.Context(), r.link.Key()))
 	require.True(t, r.shared.down.Load())
 	r.redis.Thaw()
 	require.Eventually(t, func() bool { return !r.shared.down.Load() }, 20*time.Second, 10*time.Millisecond)
@@ -139,7 +138,9 @@ func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {
 func TestACopyPastItsLifetimeServesOnlyInAnOutage(t *testing.T) {
 	r := newRig(t)
 	require.Equal(t, link.Active, r.status())
-	r.memory.get(r.link.Key()).expires = 0
+	held := r.memory.get(r.link.Key())
+	held.expires = 0
+	r.memory.put(r.link.Key(), held)
 	r.exec(`UPDATE links SET status = 'disabled'`)
 	r.outage.Store(true)
 	assert.Equal(t, link.Active, r.status())
@@ -204,9 +205,34 @@ func TestAnImportLeavesHotLinksCached(t *testing.T) {
 	r := newRig(t)
 	require.Equal(t, link.Active, r.status())
 	held := r.memory.get(r.link.Key())
-	require.NotNil(t, held)
+	require.True(t, held.found)
 
 	r.exec(`INSERT INTO link_changes (domain_id, code) SELECT 1, 'imported' || n FROM generate_series(1, 60000) n`)
 	r.pollOnce()
-	assert.Same(t, held, r.memory.get(r.link.Key()))
+	assert.Equal(t, held, r.memory.get(r.link.Key()))
+}
+
+func TestACopyInRedisDoesNotReplaceALaterReading(t *testing.T) {
+	r := newRig(t)
+	require.Equal(t, link.Active, r.status())
+	require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+	deleted, err := newRecord([]link.Target{{Code: "abc", Recorded: link.Deleted}})
+	require.NoError(t, err)
+	later := entry{found: true, record: deleted, confirmed: r.now() + time.Hour, expires: time.Hour}
+	r.memory.put(r.link.Key(), later)
+
+	require.Eventually(t, func() bool {
+		r.shared.down.Store(false) // a loaded machine can miss the timeout
+		return r.fetchShared(t.Context(), r.link.Key()).found
+	}, 10*time.Second, time.Millisecond)
+	assert.Equal(t, later, r.memory.get(r.link.Key()))
+}
+
+func TestACopyFromAnotherHistoryIsRefused(t *testing.T) {
+	r := newRig(t)
+	_, _, err := r.fetch(t.Context(), r.floors.cursor.History, r.link.Key(), fromPrimary)
+	require.NoError(t, err)
+	found := (<-r.shared.writes).value
+	assert.True(t, r.admit(r.floors.cursor.History, r.link.Key(), found).found)
+	assert.Zero(t, r.admit("before a restore", r.link.Key(), found))
 }

@@ -26,18 +26,28 @@ func (c *Cache) Find(ctx context.Context, domainID int32, code string, now time.
 	e, tier := c.memory.get(key), Memory
 	if !c.isFresh(e, now.Sub(c.started)) {
 		var err error
-		if e, tier, err = c.refresh(ctx, key, code); err != nil {
+		if e, tier, err = c.refresh(ctx, key, code, e); err != nil {
 			return nil, NoTier, err
 		}
 	}
-	if target := e.match(code); target != nil {
-		return target, tier, nil
-	}
-	return nil, tier, ErrUnknown
+	target, err := e.record.match(code)
+	return target, tier, err
 }
 
 // refresh returns a fresh entry or, failing that, one that stands in for it.
-func (c *Cache) refresh(ctx context.Context, key link.Key, code string) (*entry, Tier, error) {
+func (c *Cache) refresh(ctx context.Context, key link.Key, code string, held entry) (entry, Tier, error) {
+	if c.outage.Load() && c.canStandIn(held, code) {
+		return held, Memory, nil
+	}
+	if c.sourceFor(held) == fromAnywhere {
+		if e := c.fetchShared(ctx, key); c.isFresh(e, c.now()) || c.canStandIn(e, code) {
+			return e, Redis, nil
+		}
+	}
+	return c.awaitLoad(ctx, key, code)
+}
+
+func (c *Cache) awaitLoad(ctx context.Context, key link.Key, code string) (entry, Tier, error) {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	for range maxAttempts {
@@ -57,30 +67,30 @@ func (c *Cache) refresh(ctx context.Context, key link.Key, code string) (*entry,
 				return held, Memory, nil
 			}
 			if err != nil && !errors.Is(err, errOvertaken) {
-				return nil, NoTier, err
+				return entry{}, NoTier, err
 			}
 		}
 	}
-	return nil, NoTier, errUnsettled
+	return entry{}, NoTier, errUnsettled
 }
 
 // sourceFor allows Redis and the replica while the change log vouches for their copies, or when nothing better is to be had.
-func (c *Cache) sourceFor(held *entry) source {
-	if c.lag() <= maxLag || held == nil && c.outage.Load() {
+func (c *Cache) sourceFor(held entry) source {
+	if c.lag() <= maxLag || !held.found && c.outage.Load() {
 		return fromAnywhere
 	}
 	return fromPrimary
 }
 
-func (c *Cache) isFresh(e *entry, now time.Duration) bool {
-	return e != nil && now < e.expires && c.silence(e, now) <= maxLag
+func (c *Cache) isFresh(e entry, now time.Duration) bool {
+	return e.found && now < e.expires && c.silence(e, now) <= maxLag
 }
 
 // canStandIn reports whether an entry may be served when a look-up is slow or fails: if it is only
 // past its lifetime, or in an outage. One that would give "not found" may not, since the link may
 // have been made in the meantime.
-func (c *Cache) canStandIn(e *entry, code string) bool {
-	if e == nil || e.match(code) == nil {
+func (c *Cache) canStandIn(e entry, code string) bool {
+	if _, err := e.record.match(code); err != nil {
 		return false
 	}
 	silence := c.silence(e, c.now())
@@ -88,6 +98,6 @@ func (c *Cache) canStandIn(e *entry, code string) bool {
 }
 
 // silence is the time since the entry was last known to be right.
-func (c *Cache) silence(e *entry, now time.Duration) time.Duration {
+func (c *Cache) silence(e entry, now time.Duration) time.Duration {
 	return now - max(e.confirmed, time.Duration(c.heard.Load()))
 }

@@ -64,6 +64,7 @@ func (c *Cache) apply(changes postgres.Changes, began time.Duration) {
 	gap := changes.Truncated || !first && (next.History != last.History || next.At.Sub(last.At) > maxCursorAge)
 
 	c.floors.advance(changes, gap, began, c.now())
+	c.history.Store(&next.History)
 	if first || gap {
 		clear(c.loads)
 		c.memory.removeAll()

@@ -3,7 +3,6 @@ package cache
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"linkward/internal/link"
@@ -28,11 +27,11 @@ const (
 	fromPrimary
 )
 
-// load is one look-up, shared by all who want its key. An eviction takes it out of Cache.loads:
+// load is one look-up in PostgreSQL, shared by all who want its key. An eviction takes it out of Cache.loads:
 // later visitors then start another, and its result is neither kept nor served.
 type load struct {
 	done  chan struct{}
-	entry *entry
+	entry entry
 	tier  Tier
 	err   error
 }
@@ -64,8 +63,6 @@ func (c *Cache) join(ctx context.Context, key link.Key, from source) *load {
 		close(l.done)
 		return l
 	}
-	// The code is part of a request line, which the cache must not keep alive.
-	key.Code = strings.Clone(key.Code)
 	c.loads[key] = l
 	history := c.floors.cursor.History
 	go func() {
@@ -79,12 +76,9 @@ func (c *Cache) join(ctx context.Context, key link.Key, from source) *load {
 	return l
 }
 
-func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from source) (*entry, Tier, error) {
+func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from source) (entry, Tier, error) {
 	if from == fromAnywhere {
-		if e := c.fetchShared(ctx, history, key); e != nil {
-			return e, Redis, nil
-		}
-		if e := c.fetchReplica(ctx, history, key); e != nil {
+		if e := c.fetchReplica(ctx, history, key); e.found {
 			return e, Replica, nil
 		}
 	}
@@ -92,34 +86,50 @@ func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from so
 	targets, readAt, err := c.primary.Targets(ctx, key)
 	if err != nil {
 		c.complaints.Do(func() { c.log.Warn("cannot look up links", "error", err) })
-		return nil, NoTier, err
+		return entry{}, NoTier, err
 	}
-	c.shared.offer(history, key, sharedCopy{ReadAt: readAt, Targets: targets})
-	return newEntry(targets, asked, asked+lifetime), Primary, nil
+	packed, err := newRecord(targets)
+	if err != nil {
+		return entry{}, NoTier, err
+	}
+	if isShareable(targets) {
+		c.shared.offer(history, key, datedCopy{readAt: readAt, record: packed})
+	}
+	return entry{found: true, record: packed, confirmed: asked, expires: asked + lifetime}, Primary, nil
 }
 
-// fetchShared returns nil unless Redis has a copy that is newer than every change seen so far.
-func (c *Cache) fetchShared(ctx context.Context, history string, key link.Key) *entry {
+// fetchShared finds nothing unless Redis has a copy that is newer than every change seen so far. It needs
+// no load, since the floors judge the copy in the same step that keeps it.
+func (c *Cache) fetchShared(ctx context.Context, key link.Key) entry {
+	history := *c.history.Load()
 	found, ok := c.shared.get(ctx, history, key)
 	if !ok {
-		return nil
+		return entry{}
 	}
-	return c.admit(key, found)
-}
-
-// admit returns nil for a copy that is past its lifetime, or may be older than a change.
-func (c *Cache) admit(key link.Key, found sharedCopy) *entry {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := c.now()
-	left := c.floors.lifeLeft(key, found.ReadAt, now)
-	if left <= 0 {
-		return nil
+	// A load that ended meanwhile may know of a change that the floors do not yet.
+	if held := c.memory.get(key); c.isFresh(held, c.now()) {
+		return held
 	}
-	return newEntry(found.Targets, never, now+left)
+	e := c.admit(history, key, found)
+	if e.found {
+		c.memory.put(key, e)
+	}
+	return e
 }
 
-func (c *Cache) finish(key link.Key, l *load, e *entry, err error) {
+// admit refuses a copy that is past its lifetime, or may be older than a change. It needs mu.
+func (c *Cache) admit(history string, key link.Key, found datedCopy) entry {
+	now := c.now()
+	left := c.floors.lifeLeft(key, found.readAt, now)
+	if left <= 0 || history != c.floors.cursor.History {
+		return entry{}
+	}
+	return entry{found: true, record: found.record, confirmed: never, expires: now + left}
+}
+
+func (c *Cache) finish(key link.Key, l *load, e entry, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer close(l.done)

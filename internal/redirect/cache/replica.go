@@ -27,11 +27,11 @@ type replica struct {
 	usable  atomic.Bool
 }
 
-// fetchReplica returns nil unless the replica has a copy that is newer than every change seen so far.
+// fetchReplica finds nothing unless the replica has a copy that is newer than every change seen so far.
 // That it has no such link proves nothing: the link may be on its way.
-func (c *Cache) fetchReplica(ctx context.Context, history string, key link.Key) *entry {
+func (c *Cache) fetchReplica(ctx context.Context, history string, key link.Key) entry {
 	if c.replica == nil || !c.replica.usable.Load() {
-		return nil
+		return entry{}
 	}
 	ctx, cancel := context.WithTimeout(ctx, replicaTimeout)
 	defer cancel()
@@ -41,11 +41,17 @@ func (c *Cache) fetchReplica(ctx context.Context, history string, key link.Key) 
 		c.replica.Reconnect() // its other connections may hang too
 	}
 	if err != nil || len(targets) == 0 {
-		return nil
+		return entry{}
 	}
-	found := sharedCopy{ReadAt: asOf, Targets: targets}
-	e := c.admit(key, found)
-	if e != nil {
+	packed, err := newRecord(targets)
+	if err != nil {
+		return entry{}
+	}
+	found := datedCopy{readAt: asOf, record: packed}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.admit(history, key, found)
+	if e.found && isShareable(targets) {
 		c.shared.offer(history, key, found)
 	}
 	return e

@@ -78,10 +78,16 @@ func (g *region) diverge(statement string) {
 // read looks a code up as a visitor's miss does, with the replica taken to be usable.
 func (g *region) read(c *Cache, code string) *Target {
 	c.replica.usable.Store(true)
-	e, _, err := c.fetch(g.t.Context(), c.floors.cursor.History, link.KeyOf(link.DefaultDomainID, code), fromAnywhere)
+	key := link.KeyOf(link.DefaultDomainID, code)
+	c.memory.remove(key)
+	e, err := c.fetchShared(g.t.Context(), key), error(nil)
+	if !e.found {
+		e, _, err = c.fetch(g.t.Context(), c.floors.cursor.History, key, fromAnywhere)
+	}
 	require.NoError(g.t, err)
-	require.NotNil(g.t, e.match(code), "%s was not found", code)
-	return e.match(code)
+	target, err := e.record.match(code)
+	require.NoError(g.t, err, code)
+	return target
 }
 
 func TestAStreamingReplica(t *testing.T) {
@@ -123,7 +129,7 @@ func paused(g *region) {
 	}
 	var beat time.Time
 	require.NoError(t, g.conn.QueryRow(t.Context(), `SELECT at FROM heartbeat`).Scan(&beat))
-	assert.Equal(t, beat, (<-c.shared.writes).value.ReadAt, "Redis gets the copy's true age")
+	assert.Equal(t, beat, (<-c.shared.writes).value.readAt, "Redis gets the copy's true age")
 
 	g.add("new")
 	assert.Equal(t, link.Active, g.read(c, "new").Recorded, "before any poll")

@@ -2,7 +2,7 @@ package cache
 
 import (
 	"context"
-	"encoding/json"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -13,37 +13,56 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"linkward/internal/batch"
 	"linkward/internal/link"
 	"linkward/internal/redisconn"
 )
 
 const (
-	// sharedPrefix holds the version of sharedCopy. Raise it with any field that an older process
+	// sharedPrefix holds the version of datedCopy. Raise it with any field that an older process
 	// would be wrong to overlook.
-	sharedPrefix = "linkward:link:v3:"
+	sharedPrefix = "linkward:link:v4:"
 
 	sharedReadTimeout  = 100 * time.Millisecond
 	sharedWriteTimeout = time.Second
 	sharedRetry        = time.Second
 	maxQueuedWrites    = 4096
 	maxWritesPerBatch  = 256
+	maxReadsPerBatch   = 256
+	// sharedReaders is small, since visitors who wait for one share its next trip.
+	sharedReaders = 2
 )
 
-// sharedCopy is an entry as Redis holds it.
-type sharedCopy struct {
-	// ReadAt is the primary's clock from before the targets were read.
-	ReadAt  time.Time     `json:"read_at"`
-	Targets []link.Target `json:"targets"`
+// datedCopy is what Redis or a replica gives. Redis holds the time in eight bytes, and then the record.
+type datedCopy struct {
+	// readAt is the primary's clock from before the targets were read.
+	readAt time.Time
+	record record
+}
+
+func (d datedCopy) encode() []byte {
+	return append(binary.BigEndian.AppendUint64(nil, uint64(packTime(d.readAt))), d.record...) //nolint:gosec // read back the same way
+}
+
+func decodeCopy(encoded string) (found datedCopy, ok bool) {
+	const timeBytes = 8
+	if len(encoded) < timeBytes {
+		return found, false
+	}
+	found.readAt = unpackTime(int64(binary.BigEndian.Uint64([]byte(encoded[:timeBytes])))) //nolint:gosec // see encode
+	found.record = record(encoded[timeBytes:])
+	return found, found.record.isSound()
 }
 
 type sharedWrite struct {
 	name  string
-	value sharedCopy
+	value datedCopy
 }
 
 // shared is the cache in Redis. After one failure visitors go round it, until it answers a ping.
 type shared struct {
 	client redis.UniversalClient
+	reads  *batch.Batcher[string, string]
 	writes chan sharedWrite
 	down   atomic.Bool
 	log    *slog.Logger
@@ -55,7 +74,9 @@ func newShared(url string, log *slog.Logger) (*shared, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the Redis URL: %w", err)
 	}
-	return &shared{client: client, writes: make(chan sharedWrite, maxQueuedWrites), log: log}, nil
+	s := &shared{client: client, writes: make(chan sharedWrite, maxQueuedWrites), log: log}
+	s.reads = batch.New(batch.Options{Running: sharedReaders, Size: maxReadsPerBatch, Timeout: sharedReadTimeout}, s.readBatch)
+	return s, nil
 }
 
 func (s *shared) close() { _ = s.client.Close() } // nothing is lost with a cache
@@ -64,26 +85,45 @@ func sharedName(history string, key link.Key) string {
 	return sharedPrefix + history + ":" + strconv.Itoa(int(key.DomainID)) + ":" + key.Code
 }
 
-func (s *shared) get(ctx context.Context, history string, key link.Key) (found sharedCopy, ok bool) {
+func (s *shared) get(ctx context.Context, history string, key link.Key) (found datedCopy, ok bool) {
 	if history == "" || s.down.Load() {
 		return found, false
 	}
-	ctx, cancel := context.WithTimeout(ctx, sharedReadTimeout)
-	defer cancel()
-	encoded, err := s.client.Get(ctx, sharedName(history, key)).Bytes()
+	// A batch's time is short, so the visitor need not be watched meanwhile.
+	encoded, err := s.reads.Do(context.WithoutCancel(ctx), sharedName(history, key))
 	if err != nil {
-		s.note(err)
 		return found, false
 	}
-	err = json.Unmarshal(encoded, &found)
-	return found, err == nil && len(found.Targets) > 0
+	return decodeCopy(encoded)
 }
 
-// offer queues a copy for writing, unless the queue is full. Misses would let a scanner fill Redis,
-// and a pending link is about to change, so neither is shared.
-func (s *shared) offer(history string, key link.Key, value sharedCopy) {
-	isPending := func(t link.Target) bool { return t.Recorded == link.Pending }
-	if history == "" || s.down.Load() || len(value.Targets) == 0 || slices.ContainsFunc(value.Targets, isPending) {
+// readBatch gives "" for what it cannot read. It is a pipeline, since MGET cannot span a cluster's slots.
+func (s *shared) readBatch(ctx context.Context, names []string) ([]string, error) {
+	values := make([]string, len(names))
+	if s.down.Load() {
+		return values, nil
+	}
+	pipe, replies := s.client.Pipeline(), make([]*redis.StringCmd, len(names))
+	for i, name := range names {
+		replies[i] = pipe.Get(ctx, name)
+	}
+	_, err := pipe.Exec(ctx)
+	s.note(err)
+	for i, reply := range replies {
+		values[i] = reply.Val()
+		s.note(reply.Err())
+	}
+	return values, nil
+}
+
+// isShareable refuses a miss, which would let a scanner fill Redis, and a pending link, which is about to change.
+func isShareable(targets []link.Target) bool {
+	return len(targets) > 0 && !slices.ContainsFunc(targets, func(t link.Target) bool { return t.Recorded == link.Pending })
+}
+
+// offer queues a copy for writing, unless the queue is full.
+func (s *shared) offer(history string, key link.Key, value datedCopy) {
+	if history == "" || s.down.Load() {
 		return
 	}
 	select {
@@ -113,19 +153,15 @@ func (s *shared) run(ctx context.Context) {
 }
 
 func (s *shared) writeBatch(ctx context.Context, first sharedWrite) error {
-	batch := []sharedWrite{first}
-	for len(batch) < maxWritesPerBatch && len(s.writes) > 0 {
-		batch = append(batch, <-s.writes)
+	writes := []sharedWrite{first}
+	for len(writes) < maxWritesPerBatch && len(s.writes) > 0 {
+		writes = append(writes, <-s.writes)
 	}
 	ctx, cancel := context.WithTimeout(ctx, sharedWriteTimeout)
 	defer cancel()
 	_, err := s.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
-		for _, write := range batch {
-			encoded, err := json.Marshal(write.value)
-			if err != nil {
-				continue // an expiry past the year 9999; PostgreSQL answers for such a link
-			}
-			pipe.Set(ctx, write.name, encoded, lifetime)
+		for _, write := range writes {
+			pipe.Set(ctx, write.name, write.value.encode(), lifetime)
 		}
 		return nil
 	})

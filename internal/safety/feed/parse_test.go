@@ -116,7 +116,7 @@ func FuzzParse(f *testing.F) {
 }
 
 func BenchmarkMillionEntries(b *testing.B) {
-	defer debug.SetGCPercent(debug.SetGCPercent(300)) // as linkward serve runs
+	defer debug.SetGCPercent(debug.SetGCPercent(300)) // as a worker runs
 	path := filepath.Join(b.TempDir(), "feed.txt")
 	file, err := os.Create(path)
 	require.NoError(b, err)
