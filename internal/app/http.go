@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"linkward/internal/clientaddr"
+	"linkward/internal/lazyconn"
 	"linkward/internal/logging"
 )
 
@@ -30,10 +31,12 @@ const (
 )
 
 // listen comes first, so that a taken port is reported before any server is started.
-func (a *App) listen(ctx context.Context) (err error) {
-	if a.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", a.config.Listen); err != nil {
+func (a *App) listen(ctx context.Context) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.Listen)
+	if err != nil {
 		return settingError("LISTEN", err)
 	}
+	a.listener = lazyconn.Listener{TCPListener: listener.(*net.TCPListener)} //nolint:errcheck // it asked for TCP
 	if a.config.BaseURL == "" {
 		a.config.BaseURL = a.Address()
 	}

@@ -43,7 +43,7 @@ func (r *Redirector) answer(w http.ResponseWriter, asked request, decided decisi
 	target := decided.target
 	switch decided.outcome {
 	case active, passedWarning:
-		r.sendOn(w, asked, target, decided.edgeSeconds)
+		r.sendOn(w, asked, decided)
 	case warned:
 		r.pages.Warned(w, &target.Target, page.Warning{Notice: r.noticeOf(&target.Target), Destination: decided.shownURL(), Pass: decided.pass})
 	case awaitsButton:
@@ -72,10 +72,11 @@ func (r *Redirector) answer(w http.ResponseWriter, asked request, decided decisi
 	}
 }
 
-func (r *Redirector) sendOn(w http.ResponseWriter, asked request, target *cache.Target, edgeSeconds int) {
+func (r *Redirector) sendOn(w http.ResponseWriter, asked request, decided decision) {
+	target, edgeSeconds := decided.target, decided.edgeSeconds
 	// Set directly: http.Redirect would rewrite the destination, and Header.Set would allocate.
 	header, status := w.Header(), http.StatusFound
-	header["Location"], header["Cache-Control"] = target.Location(), r.noStore
+	header["Location"], header["Cache-Control"], header["Date"] = target.Location(), r.noStore, r.dates.at(decided.at)
 	if target.Controls.ForwardQuery {
 		header.Set("Location", withQuery(target.URL, asked.http.URL.RawQuery))
 	}

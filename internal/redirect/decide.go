@@ -58,7 +58,7 @@ func (r *Redirector) decideNow(ctx context.Context, asked request) decision {
 	target, tier, err := r.find(ctx, asked, now)
 	switch {
 	case err == nil:
-		return decision{outcome: outcomeOf(&target.Target, asked, now), target: target, tier: tier}
+		return decision{outcome: outcomeOf(&target.Target, asked, now), target: target, tier: tier, at: now}
 	case errors.Is(err, cache.ErrUnknown):
 		return decision{outcome: unknown, tier: tier}
 	default:

@@ -2,6 +2,7 @@ package redirect
 
 import (
 	"net/http"
+	"time"
 
 	"linkward/internal/problem"
 	"linkward/internal/redirect/cache"
@@ -53,6 +54,8 @@ type decision struct {
 	outcome outcome
 	target  *cache.Target
 	tier    cache.Tier
+	// at is when the link was looked up.
+	at time.Time
 	// pass is set once the visitor has given the password.
 	pass string
 	// edgeSeconds is how long an edge cache may keep the redirect.

@@ -61,6 +61,7 @@ type Redirector struct {
 	pages    *page.Renderer
 	origins  *http.CrossOriginProtection
 	edge     edge
+	dates    dates
 	// visits is apart, so that counting does not keep invalidating the cache lines of the fields here.
 	visits *visitCounts
 	// noStore is a header's value, built once.
