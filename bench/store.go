@@ -20,14 +20,13 @@ import (
 // since the product's own way of creating a million links would take many minutes.
 func (r *rig) store(ctx context.Context, links []seeded) error { return r.copyIn(ctx, links, true) }
 
-// copyIn is store. Unless the links must be searchable, it leaves out the trigram indexes and the hash
+// copyIn is store. Unless the links must be searchable, it leaves out their words and hash
 // prefixes, which take most of the time and which no visit reads.
 func (r *rig) copyIn(ctx context.Context, links []seeded, searchable bool) error {
 	var dropIndexes, createIndexes string
 	err := r.sql.QueryRow(ctx, `
-		SELECT string_agg('DROP INDEX ' || indexrelid::regclass, ';'),
-		       string_agg(pg_get_indexdef(indexrelid), ';') FILTER (WHERE $1 OR pg_get_indexdef(indexrelid) NOT LIKE '%gin_trgm_ops%')
-		FROM pg_index WHERE indrelid IN ('links'::regclass, 'revisions'::regclass) AND NOT indisprimary`, searchable,
+		SELECT string_agg('DROP INDEX ' || indexrelid::regclass, ';'), string_agg(pg_get_indexdef(indexrelid), ';')
+		FROM pg_index WHERE indrelid IN ('links'::regclass, 'revisions'::regclass, 'link_words'::regclass) AND NOT indisprimary`,
 	).Scan(&dropIndexes, &createIndexes)
 	if err != nil {
 		return fmt.Errorf("read the indexes: %w", err)
@@ -68,6 +67,10 @@ func (r *rig) copyIn(ctx context.Context, links []seeded, searchable bool) error
 		})
 	copyRows("scans", []string{"link_id", "revision", "lane", "due_at"},
 		func(s seeded) []any { return []any{s.id, 1, string(link.LaneRescan), now.Add(24 * time.Hour)} })
+	if searchable && links[0].ownerID != 0 {
+		copyRows("link_words", []string{"link_id", "words"},
+			func(s seeded) []any { return []any{s.id, postgres.Words(s.code, s.title, s.tags, s.destination)} })
+	}
 	if err := copies.Wait(); err != nil {
 		return fmt.Errorf("seed links: %w", err)
 	}

@@ -15,8 +15,10 @@ CREATE INDEX links_owner_expiring ON links (owner_id, created_at, id, expires_at
 
 -- Trigrams find rare text in an account that has too many links to read.
 CREATE EXTENSION IF NOT EXISTS pg_trgm;
--- array_to_string is immutable for text, though not for every type.
-CREATE FUNCTION link_words(code text, title text, tags text[]) RETURNS text LANGUAGE sql IMMUTABLE
-    RETURN code || ' ' || title || ' ' || array_to_string(tags, ' ');
-CREATE INDEX links_words ON links USING gin (link_words(code, title, tags) gin_trgm_ops);
-CREATE INDEX revisions_words ON revisions USING gin (url gin_trgm_ops);
+-- The code, title, tags and destination of each owned link that is neither pending nor deleted. Indexing
+-- them costs as much as the rest of a creation, so it waits for the verdict; until then a search reads the link.
+CREATE TABLE link_words (
+    link_id bigint PRIMARY KEY,
+    words   text   NOT NULL
+);
+CREATE INDEX link_words_trigrams ON link_words USING gin (words gin_trgm_ops);

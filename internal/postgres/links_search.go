@@ -60,7 +60,7 @@ func (q *Queries) SearchLinks(ctx context.Context, ownerID int64, filter LinkFil
 	if err != nil || !more {
 		return links, wrap("look for older links", err)
 	}
-	candidates, narrowed, err := q.candidates(ctx, filter)
+	candidates, narrowed, err := q.candidates(ctx, ownerID, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +97,8 @@ var (
 	unindexed = regexp.MustCompile(`[^ -~]|[%\\]`)
 )
 
-// candidates returns links of any owner, among which are all that pass the filter, if an index knows of few enough.
-func (q *Queries) candidates(ctx context.Context, filter LinkFilter) (ids []int64, narrowed bool, err error) {
+// candidates returns links of any owner, among which are all of this one's that pass the filter, if an index knows of few enough.
+func (q *Queries) candidates(ctx context.Context, ownerID int64, filter LinkFilter) (ids []int64, narrowed bool, err error) {
 	if filter.Tag != "" {
 		ids, err = collectIDs(q.conn.Query(ctx, `
 			SELECT id FROM (SELECT id FROM links WHERE tags <> '{}' AND tags @> ARRAY[$1::text] OFFSET 0) tagged LIMIT $2`,
@@ -112,9 +112,9 @@ func (q *Queries) candidates(ctx context.Context, filter LinkFilter) (ids []int6
 	}
 	ids, err = collectIDs(q.conn.Query(ctx, `
 		SELECT id FROM (
-			SELECT id FROM links WHERE link_words(code, title, tags) ILIKE $1
-			UNION ALL SELECT link_id FROM revisions WHERE url ILIKE $1 OFFSET 0) matched LIMIT $2`,
-		pgx.QueryExecModeCacheDescribe, "%"+unindexed.ReplaceAllString(filter.Text, "%")+"%", maxCandidates))
+			SELECT id FROM links WHERE owner_id = $3 AND status = 'pending'
+			UNION ALL SELECT link_id FROM link_words WHERE words ILIKE $1 OFFSET 0) matched LIMIT $2`,
+		pgx.QueryExecModeCacheDescribe, "%"+unindexed.ReplaceAllString(filter.Text, "%")+"%", maxCandidates, ownerID))
 	return ids, len(ids) < maxCandidates, err
 }
 

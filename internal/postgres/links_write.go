@@ -88,6 +88,7 @@ type linkWrites struct {
 	scans               []scanRow
 	origins             []originRow
 	over                []int64
+	words               wordWrites
 	cases               caseWrites
 }
 
@@ -97,6 +98,9 @@ func (w *linkWrites) add(l *link.Link) {
 	l.Unsaved = link.Unsaved{}
 
 	w.cases.add(l, unsaved)
+	if len(unsaved.Events) > 0 {
+		w.words.add(l)
+	}
 	if unsaved.Revision {
 		w.revisions = append(w.revisions, revisionRowOf(l))
 	}
@@ -140,6 +144,7 @@ func (tx *Tx) write(ctx context.Context, w *linkWrites) error {
 	queueRows(&batch, insertOrigins, w.origins)
 	queueRows(&batch, requestScans, w.scans)
 	queueRows(&batch, `DELETE FROM scans WHERE link_id = ANY($1)`, w.over)
+	w.words.queue(&batch)
 	w.cases.queue(&batch)
 	queueRows(&batch, insertUnpurged, w.unpurged)
 	queueRows(&batch, insertChanges, w.changes)

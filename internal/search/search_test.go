@@ -94,19 +94,34 @@ func TestAnOwnersSearchReachesPastTheLinksThatAreReadInOrder(t *testing.T) {
 	require.NoError(t, err)
 	defer conn.Close(t.Context())
 	_, err = conn.Exec(t.Context(), `
-		UPDATE links SET title = 'Große Ärger-Liste', tags = '{rare}' WHERE code = 'old';
 		INSERT INTO links (id, owner_id, created_at, updated_at, domain_id, revision, variant, is_alias, code, status, title, tags)
 			SELECT n, (SELECT min(id) FROM accounts), now(), now(), 1, 1, 0, false, n, 'active', '', '{}' FROM generate_series(100, 5200) n`)
 	require.NoError(t, err)
 
+	find := func(filter postgres.LinkFilter) []string {
+		links, err := db.SearchLinks(t.Context(), owner.ID, filter, postgres.LinkPosition{}, 10)
+		require.NoError(t, err)
+		return codesOf(links)
+	}
+	act := audit.Now(audit.ActorOf(owner), "")
+	change := func(step func(*link.Link)) {
+		_, err := db.ChangeLinks(t.Context(), []int64{1}, func(l *link.Link) error { step(l); return nil })
+		require.NoError(t, err)
+	}
+
+	assert.Equal(t, []string{"old"}, find(postgres.LinkFilter{Text: "needle"}), "while it is pending, and so in no index")
+	change(func(l *link.Link) { l.Restore(act) })
+	assert.Equal(t, []string{"old"}, find(postgres.LinkFilter{Text: "needle"}), "once it is active")
+	change(func(l *link.Link) { l.Apply(act, link.Edit{Title: new("Große Ärger-Liste"), Tags: &[]string{"rare"}}) })
 	for _, filter := range []postgres.LinkFilter{
 		{Text: "nEEdle"}, {Text: "off=50%25"}, {Text: "ärger-l"}, {Text: "ä"}, {Text: "RAR"}, {Text: "old"}, {Tag: "rare"}, {Tag: "rare", Text: "shop"},
 	} {
-		links, err := db.SearchLinks(t.Context(), owner.ID, filter, postgres.LinkPosition{}, 10)
-		require.NoError(t, err)
-		assert.Equal(t, []string{"old"}, codesOf(links), "%+v", filter)
+		assert.Equal(t, []string{"old"}, find(filter), "%+v", filter)
 	}
-	links, err := db.SearchLinks(t.Context(), owner.ID, postgres.LinkFilter{Text: "needle", Status: link.Disabled}, postgres.LinkPosition{}, 10)
-	require.NoError(t, err)
-	assert.Empty(t, links)
+	assert.Empty(t, find(postgres.LinkFilter{Text: "needle", Status: link.Disabled}))
+
+	change(func(l *link.Link) { l.Delete(act) })
+	var indexed int
+	require.NoError(t, conn.QueryRow(t.Context(), `SELECT count(*) FROM link_words`).Scan(&indexed))
+	assert.Zero(t, indexed, "once it is deleted")
 }

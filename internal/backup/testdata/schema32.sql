@@ -34,6 +34,7 @@ INSERT INTO reports (case_id, link_id, revision, weight, trusted, category, repo
 INSERT INTO trusted_reporters VALUES (1);
 INSERT INTO report_scans VALUES (2, '2026-01-03Z');
 INSERT INTO report_mailings VALUES ('\x04', '{2026-01-03Z}');
+INSERT INTO link_words VALUES (2, 'code Große title');
 INSERT INTO link_origins (link_id, network) VALUES (2, '2001:db8::/48');
 INSERT INTO notes (link_id, case_id, author_id, created_at, text) VALUES (2, 1, 1, '2026-01-03Z', 'Seen before');
 INSERT INTO takedowns (domain, category, reason, created_by, created_at, state) VALUES ('bad.example', 'phishing', 'A campaign', 1, '2026-01-03Z', 'running');
