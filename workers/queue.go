@@ -22,8 +22,8 @@ const (
 	taskIDs     = 64
 	idAttempts  = 4
 	sendTimeout = time.Second
-	// sendGap lets a burst of new links share one task.
-	sendGap = 5 * time.Millisecond
+	// sendGap lets a burst of new links share one task. A worker that is woken goes on until its lane is empty.
+	sendGap = 25 * time.Millisecond
 )
 
 // wakeUp is a task: its type, and the lane or job that it concerns.

@@ -23,7 +23,7 @@ type keyHolder struct {
 }
 
 func (db *DB) newKeyChecks() *batch.Batcher[string, keyHolder] {
-	return batch.New(batch.Options{Running: 3, Size: 128, Timeout: connectTimeout}, db.useKeys)
+	return batch.New(batch.Options{Running: 1, Size: 128, Timeout: connectTimeout}, db.useKeys)
 }
 
 // UseKey returns the holder of the key with the given hash, and notes the use if none was noted in

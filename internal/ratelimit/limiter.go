@@ -4,6 +4,7 @@ package ratelimit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"linkward/internal/batch"
 	"linkward/internal/problem"
 )
 
@@ -21,6 +23,8 @@ const (
 	// redisRest keeps a frozen Redis from costing every request the timeout.
 	redisRest = 5 * time.Second
 )
+
+var errResting = errors.New("the last trip to Redis failed")
 
 // Bucket is one limit for one caller. It starts full, and refills evenly.
 type Bucket struct {
@@ -41,6 +45,7 @@ type refusal struct {
 // Limiter spends from buckets.
 type Limiter struct {
 	redis     redis.UniversalClient
+	trips     *batch.Batcher[spending, refusal]
 	own       *ownBuckets
 	log       *slog.Logger
 	restUntil atomic.Int64
@@ -48,7 +53,9 @@ type Limiter struct {
 
 // New returns a limiter.
 func New(client redis.UniversalClient, log *slog.Logger) *Limiter {
-	return &Limiter{redis: client, own: newOwnBuckets(), log: log}
+	l := &Limiter{redis: client, own: newOwnBuckets(), log: log}
+	l.trips = batch.New(batch.Options{Running: 1, Size: 128, Timeout: redisTimeout}, l.spendInRedis)
+	return l
 }
 
 // Spend takes n from every bucket, or from none.
@@ -67,19 +74,28 @@ func (l *Limiter) Spend(ctx context.Context, n int, buckets ...Bucket) error {
 }
 
 func (l *Limiter) spend(ctx context.Context, n int, buckets []Bucket) refusal {
-	if time.Now().UnixNano() >= l.restUntil.Load() {
-		// A caller who hangs up must not be able to make Redis look dead.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisTimeout)
-		defer cancel()
-		refused, err := spendShared(ctx, l.redis, n, buckets)
-		if err == nil {
+	if !l.isResting() {
+		// A caller who hangs up is charged all the same.
+		if refused, err := l.trips.Do(context.WithoutCancel(ctx), spending{n, buckets}); err == nil {
 			return refused
 		}
-		l.restUntil.Store(time.Now().Add(redisRest).UnixNano())
-		l.log.WarnContext(ctx, "keeping rate limits in this process until Redis answers", "error", err)
 	}
 	return l.own.spend(n, buckets)
 }
+
+func (l *Limiter) spendInRedis(ctx context.Context, calls []spending) ([]refusal, error) {
+	if l.isResting() {
+		return nil, errResting
+	}
+	refusals, err := spendShared(ctx, l.redis, calls)
+	if err != nil {
+		l.restUntil.Store(time.Now().Add(redisRest).UnixNano())
+		l.log.WarnContext(ctx, "keeping rate limits in this process until Redis answers", "error", err)
+	}
+	return refusals, err
+}
+
+func (l *Limiter) isResting() bool { return time.Now().UnixNano() < l.restUntil.Load() }
 
 func period(per time.Duration) string {
 	switch per {

@@ -1,6 +1,9 @@
 package ratelimit_test
 
 import (
+	"fmt"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -50,4 +53,24 @@ func TestProcessesShareALimit(t *testing.T) {
 	one, other := ratelimit.New(server.Client(), testenv.Logger(t)), ratelimit.New(server.Client(), testenv.Logger(t))
 	require.NoError(t, one.Spend(t.Context(), 2, hourly("shared", 2)))
 	assert.True(t, problem.Is(other.Spend(t.Context(), 1, hourly("shared", 2)), problem.RateLimited))
+}
+
+func TestCallsThatShareATripEachGetTheirOwnAnswer(t *testing.T) {
+	t.Parallel()
+	limiter := ratelimit.New(testenv.Redis(t).Client(), testenv.Logger(t))
+	var callers sync.WaitGroup
+	var allowed [3]atomic.Int32
+	for call := range 150 {
+		callers.Go(func() {
+			owner := call % len(allowed)
+			bucket := hourly(fmt.Sprint("owner", owner), 10*(owner+1))
+			if err := limiter.Spend(t.Context(), 1, bucket); err == nil {
+				allowed[owner].Add(1)
+			} else {
+				assert.ErrorContains(t, err, bucket.What)
+			}
+		})
+	}
+	callers.Wait()
+	assert.Equal(t, []int32{10, 20, 30}, []int32{allowed[0].Load(), allowed[1].Load(), allowed[2].Load()})
 }

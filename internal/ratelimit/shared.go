@@ -27,18 +27,43 @@ if worst == 0 then
 end
 return {worst, wait}`)
 
-func spendShared(ctx context.Context, client redis.UniversalClient, n int, buckets []Bucket) (refusal, error) {
-	keys := make([]string, len(buckets))
-	var arguments []string
-	for i, bucket := range buckets {
-		// The braces keep a script's keys in one slot of a cluster.
-		keys[i] = "lw:{limit}:" + bucket.id()
+// spending is one call's claim on its buckets.
+type spending struct {
+	n       int
+	buckets []Bucket
+}
+
+// spendShared makes one trip to Redis for all the calls, which it settles in order.
+func spendShared(ctx context.Context, client redis.UniversalClient, calls []spending) ([]refusal, error) {
+	pipe, replies := client.Pipeline(), make([]*redis.Cmd, len(calls))
+	// The first call brings the script along, since Redis may have forgotten it.
+	run := spendScript.Eval
+	for i, call := range calls {
+		keys, arguments := call.scriptInput()
+		replies[i], run = run(ctx, pipe, keys, arguments), spendScript.EvalSha
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
+		return nil, err
+	}
+	refusals := make([]refusal, len(calls))
+	for i, reply := range replies {
+		answer, err := reply.Int64Slice()
+		if err != nil {
+			return nil, err
+		}
+		if answer[0] != 0 {
+			refusals[i] = refusal{calls[i].buckets[answer[0]-1], time.Duration(answer[1]) * time.Microsecond}
+		}
+	}
+	return refusals, nil
+}
+
+func (s spending) scriptInput() (keys, arguments []string) {
+	for _, bucket := range s.buckets {
+		// The braces keep every key in one slot of a cluster.
+		keys = append(keys, "lw:{limit}:"+bucket.id())
 		per := bucket.Per.Microseconds()
-		arguments = append(arguments, strconv.FormatInt(per/int64(bucket.Limit)*int64(n), 10), strconv.FormatInt(per, 10))
+		arguments = append(arguments, strconv.FormatInt(per/int64(bucket.Limit)*int64(s.n), 10), strconv.FormatInt(per, 10))
 	}
-	answer, err := spendScript.Run(ctx, client, keys, arguments).Int64Slice()
-	if err != nil || answer[0] == 0 {
-		return refusal{}, err
-	}
-	return refusal{buckets[answer[0]-1], time.Duration(answer[1]) * time.Microsecond}, nil
+	return keys, arguments
 }

@@ -17,7 +17,7 @@ type stored struct {
 }
 
 func (s *Service) newGroups() *batch.Batcher[*link.Link, stored] {
-	return batch.New(batch.Options{Running: 3, Size: 128, Timeout: 10 * time.Second},
+	return batch.New(batch.Options{Running: 2, Size: 128, Timeout: 10 * time.Second},
 		func(ctx context.Context, drafts []*link.Link) ([]stored, error) {
 			return s.storeGroup(ctx, drafts), nil
 		})

@@ -25,6 +25,9 @@ func (s *Service) AwaitVerdict(ctx context.Context, l *link.Link, wait time.Dura
 
 // AwaitVerdicts keeps the outcomes' links up to date until none is pending, or the wait runs out.
 func (s *Service) AwaitVerdicts(ctx context.Context, outcomes []Outcome, wait time.Duration) {
+	if wait <= 0 {
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, min(wait, MaxWait))
 	defer cancel()
 	for pause := firstPoll; ; pause = min(pause*3/2, slowestPoll) {
