@@ -2,7 +2,8 @@
 
 -- The outbox of scans: one narrow row for each link that is not over. Redis only says when to look here.
 CREATE TABLE scans (
-    link_id      bigint PRIMARY KEY REFERENCES links,
+    -- No foreign key, which every creation would pay for: a link's row is never removed.
+    link_id      bigint PRIMARY KEY,
     due_at       timestamptz NOT NULL,
     leased_until timestamptz,
     revision     integer     NOT NULL,

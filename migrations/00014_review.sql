@@ -2,7 +2,7 @@
 
 -- Where each link was created from. It is apart from the link and the audit log, so that it can be forgotten.
 CREATE TABLE link_origins (
-    link_id bigint PRIMARY KEY REFERENCES links,
+    link_id bigint PRIMARY KEY,
     network cidr        NOT NULL,
     at      timestamptz NOT NULL DEFAULT now()
 );
