@@ -115,4 +115,9 @@ var userName = regexp.MustCompile(`^(\s*(?i:https?:)?[/\\]{2,}|\s*(?i:https?:)[/
 
 // WithoutUser drops the user name and password from a URL or a reference, to uncover the host behind them.
 // It also spares the parser, which takes quadratic time over a run of @.
-func WithoutUser(ref string) string { return userName.ReplaceAllString(ignored.Replace(ref), "$1") }
+func WithoutUser(ref string) string {
+	if ref = ignored.Replace(ref); !strings.Contains(ref, "@") {
+		return ref
+	}
+	return userName.ReplaceAllString(ref, "$1")
+}

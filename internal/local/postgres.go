@@ -28,6 +28,7 @@ const postgresTuning = `
 # Linkward
 max_connections = 200
 shared_buffers = 256MB
+wal_buffers = 8MB
 work_mem = 8MB
 random_page_cost = 1.1
 jit = off
@@ -80,6 +81,8 @@ func createCluster(ctx context.Context, home *home, bin string, disposable bool)
 	}
 	command := []string{
 		filepath.Join(bin, "initdb"), "--pgdata", home.childPath(draft), "--username", postgresRole,
+		// Every commit waits while a new segment is filled with zeros, which takes tens of milliseconds for the usual 16 MB.
+		"--wal-segsize=2",
 		"--auth-local=trust", "--auth-host=reject", "--encoding=UTF8", "--locale=C", "--data-checksums",
 	}
 	if disposable {
