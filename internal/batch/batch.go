@@ -10,8 +10,10 @@ import (
 
 // Options bound the work of a Batcher.
 type Options struct {
-	// Running is how many batches run at once. Until that many do, no call waits for company.
+	// Running is how many batches run at once.
 	Running int
+	// Company is how many calls it takes to begin a batch while another runs. A first batch waits for none.
+	Company int
 	// Size is the most calls in a batch.
 	Size int
 	// Timeout ends a batch. No caller's context does, since others depend on it.
@@ -51,7 +53,7 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 	c := &call[In, Out]{in: in, done: make(chan struct{})}
 	b.mu.Lock()
 	b.waiting = append(b.waiting, c)
-	if b.running < b.options.Running {
+	if b.running < b.options.Running && b.isDue(b.running) {
 		b.running++
 		go b.drain(context.WithoutCancel(ctx))
 	}
@@ -79,15 +81,20 @@ func (b *Batcher[In, Out]) drain(ctx context.Context) {
 	}
 }
 
-// retire gives up a place among the running, if no call waits.
+// retire gives up a place among the running, unless another batch is due.
 func (b *Batcher[In, Out]) retire() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if len(b.waiting) > 0 {
+	if b.isDue(b.running - 1) {
 		return false
 	}
 	b.running--
 	return true
+}
+
+// isDue reports whether the waiting calls deserve a batch beside so many others. It needs mu.
+func (b *Batcher[In, Out]) isDue(others int) bool {
+	return len(b.waiting) > 0 && (others == 0 || len(b.waiting) >= b.options.Company)
 }
 
 func (b *Batcher[In, Out]) take() []*call[In, Out] {

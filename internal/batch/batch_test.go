@@ -43,6 +43,32 @@ func TestWaitingCallsShareTheNextBatchInOrder(t *testing.T) {
 	})
 }
 
+func TestASecondBatchWaitsForCompany(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, began := time.Now(), make(chan time.Duration, 6)
+		b := New(Options{Running: 2, Company: 3, Size: 10, Timeout: time.Hour}, func(_ context.Context, ins []int) ([]int, error) {
+			for range ins {
+				began <- time.Since(start)
+			}
+			time.Sleep(10 * time.Second)
+			return ins, nil
+		})
+		var callers sync.WaitGroup
+		for in := range cap(began) {
+			callers.Go(func() {
+				_, err := b.Do(t.Context(), in)
+				assert.NoError(t, err)
+			})
+			time.Sleep(time.Second)
+		}
+		callers.Wait()
+		// The first goes alone, three make company, and the last two wait until nothing else runs.
+		for _, seconds := range []time.Duration{0, 3, 3, 3, 13, 13} {
+			assert.Equal(t, seconds*time.Second, <-began)
+		}
+	})
+}
+
 func TestABatchThatHangsFailsItsCallsAndMakesRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		hung := errors.New("hung")

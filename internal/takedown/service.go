@@ -28,13 +28,14 @@ type Service struct {
 	policies *policy.Source
 	baseURL  string
 
-	// batchSize is the links in one transaction, and inlineLimit the most that a caller waits for.
+	// batchSize is the links in one transaction: few, since other commits wait while it is flushed.
+	// inlineLimit is the most that a caller waits for.
 	batchSize, inlineLimit int
 }
 
 // NewService returns a Service. baseURL is the public origin of short links.
 func NewService(db *postgres.DB, policies *policy.Source, baseURL string) *Service {
-	return &Service{db: db, policies: policies, baseURL: baseURL, batchSize: 2500, inlineLimit: 10_000}
+	return &Service{db: db, policies: policies, baseURL: baseURL, batchSize: 500, inlineLimit: 10_000}
 }
 
 // Get returns a takedown as it stands.
