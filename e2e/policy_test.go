@@ -73,3 +73,18 @@ func TestAPolicyIsTriedAndThenReloaded(t *testing.T) {
 	assert.Equal(t, http.StatusFound, admin.Visit(honest).Status)
 	assert.Equal(t, 1, strings.Count(process.Stderr(), "policy not reloaded"))
 }
+
+func TestABacktestRefusesASchemaThatIsNotItsOwn(t *testing.T) {
+	t.Parallel()
+	deployment := harness.Shared(t)
+	deployment.Account("admin")
+	for _, step := range []struct{ change, want string }{
+		{`DELETE FROM goose_db_version WHERE version_id = 32`, `run "linkward migrate" first`},
+		{`INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, true)`, "newer than this release"},
+	} {
+		deployment.Exec(step.change)
+		result := deployment.Run("policy", "backtest", "--policy-dir", t.TempDir())
+		assert.NotZero(t, result.ExitCode)
+		assert.Contains(t, result.Stderr, step.want)
+	}
+}

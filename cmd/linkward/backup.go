@@ -10,7 +10,6 @@ import (
 
 	"linkward/internal/app"
 	"linkward/internal/backup"
-	"linkward/internal/local"
 )
 
 type backupCommand struct {
@@ -20,10 +19,6 @@ type backupCommand struct {
 }
 
 func (c *backupCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
-	// Opening would create an empty cluster, which hides the mistake from doctor.
-	if local.NeverRan(local.Options{DataDir: c.DataDir, Postgres: c.DatabaseURL == ""}) {
-		return fmt.Errorf("there is no database in %s: give backup the service's user and its LINKWARD_DATA_DIR or LINKWARD_DATABASE_URL", c.DataDir)
-	}
 	storage, err := app.OpenDatabaseAsItIs(ctx, c.StorageConfig, log)
 	if err != nil {
 		return err
@@ -49,7 +44,7 @@ func (c *restoreCommand) Run(ctx context.Context, log *slog.Logger) (err error) 
 	if err != nil {
 		return err
 	}
-	storage, err := app.OpenDatabaseAsItIs(ctx, c.StorageConfig, log)
+	storage, err := app.OpenDatabaseToRestore(ctx, c.StorageConfig, log)
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func secretFromFile(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error)
 }
 
 func readSecret(path string) (string, error) {
-	file, err := os.Open(path) //nolint:gosec // the operator names the file
+	file, err := os.Open(path)
 	if err != nil {
 		// The path is left out, since it may be the secret itself, put in the wrong variable.
 		return "", fmt.Errorf("cannot open the file: %w", errors.Unwrap(err))

@@ -49,7 +49,7 @@ func (c *importCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
 	}
 	open := app.OpenDatabase
 	if c.DryRun {
-		open = app.OpenDatabaseAsItIs
+		open = app.OpenDatabaseToRead
 	}
 	storage, err := open(ctx, c.StorageConfig, log)
 	if err != nil {
@@ -63,7 +63,7 @@ func (c *importCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
 
 	// A bar of unknown length would spin on a goroutine of its own, which Clear does not lock against.
 	bar := progressbar.NewOptions(1, progressbar.OptionSetVisibility(false))
-	if term.IsTerminal(int(os.Stderr.Fd())) && !c.JSON && info.Size() > 0 { //nolint:gosec // a descriptor is small
+	if term.IsTerminal(int(os.Stderr.Fd())) && !c.JSON && info.Size() > 0 {
 		bar = progressbar.DefaultBytes(info.Size(), "importing")
 	}
 	file, err := linkfile.NewReader(io.TeeReader(source, bar), zone)

@@ -52,7 +52,7 @@ func (c *policyBacktestCommand) Run(ctx context.Context, log *slog.Logger) (err 
 	if err != nil {
 		return err
 	}
-	storage, err := app.OpenDatabaseAsItIs(ctx, c.StorageConfig, log)
+	storage, err := app.OpenDatabaseToRead(ctx, c.StorageConfig, log)
 	if err != nil {
 		return err
 	}

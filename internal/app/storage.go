@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 
 	"github.com/redis/go-redis/v9"
@@ -27,9 +28,45 @@ func OpenDatabase(ctx context.Context, config StorageConfig, log *slog.Logger) (
 	return openStorage(ctx, config, local.Options{Postgres: config.DatabaseURL == "", Log: log})
 }
 
-// OpenDatabaseAsItIs opens the database without migrating it, for a command that must change nothing.
+// OpenDatabaseAsItIs opens the database without creating or migrating it, for a command that must change nothing.
 func OpenDatabaseAsItIs(ctx context.Context, config StorageConfig, log *slog.Logger) (*Storage, error) {
+	// An empty cluster in a mistyped folder would hide the mistake from doctor.
+	if local.NeverRan(local.Options{DataDir: config.DataDir, Postgres: config.DatabaseURL == ""}) {
+		return nil, fmt.Errorf("there is no database in %s: run this as the service's user, with its LINKWARD_DATA_DIR or LINKWARD_DATABASE_URL", config.DataDir)
+	}
+	return OpenDatabaseToRestore(ctx, config, log)
+}
+
+// OpenDatabaseToRead is OpenDatabaseAsItIs for a command whose queries need this release's schema.
+func OpenDatabaseToRead(ctx context.Context, config StorageConfig, log *slog.Logger) (*Storage, error) {
+	storage, err := OpenDatabaseAsItIs(ctx, config, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := storage.requireCurrentSchema(ctx); err != nil {
+		return nil, errors.Join(err, storage.Close())
+	}
+	return storage, nil
+}
+
+// OpenDatabaseToRestore creates the private cluster if need be, and leaves its schema to the backup.
+func OpenDatabaseToRestore(ctx context.Context, config StorageConfig, log *slog.Logger) (*Storage, error) {
 	return connectStorage(ctx, config, local.Options{Postgres: config.DatabaseURL == "", Log: log})
+}
+
+func (s *Storage) requireCurrentSchema(ctx context.Context) error {
+	applied, err := s.DB.MigrationsApplied(ctx)
+	if err != nil {
+		return err
+	}
+	switch pending, unknown, err := migrations.Compare(applied); {
+	case unknown > 0:
+		return errors.New("the database is newer than this release: install the release that migrated it, or a later one")
+	case pending > 0:
+		return errors.New(`the database is not up to date, and this command changes nothing: run "linkward migrate" first`)
+	default:
+		return err
+	}
 }
 
 func openStorage(ctx context.Context, config StorageConfig, private local.Options) (*Storage, error) {

@@ -14,7 +14,7 @@ import (
 const (
 	magic = "linkward model\n"
 	// formatVersion must rise with any change to the layout, or to how a URL becomes inputs.
-	formatVersion = 2
+	formatVersion = 3
 	headerBytes   = len(magic) + 2
 )
 

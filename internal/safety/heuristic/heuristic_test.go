@@ -53,6 +53,8 @@ func TestImitationsAndBaitAreWarnedOf(t *testing.T) {
 		"pаypal.example":                          "mixed_scripts look_alike_name",
 		"bаkery.example":                          "mixed_scripts",
 		"z00m.example":                            "look_alike_name",
+		"paypal.evil.example":                     "borrowed_name",
+		"a.netflix.b.evil.example/":               "borrowed_name",
 		"paypa1.zendesk.com":                      "look_alike_name",
 		"paypa1.app.duckdns.org":                  "look_alike_name",
 		"paypal-login.example":                    "borrowed_name",

@@ -157,7 +157,7 @@ func (e *examination) corroboration(name *brand.Name, before, after string) stri
 		return "beside a serial number"
 	}
 	lure, place := lureOf(before+"."+after), e.weightOfPlace()
-	// Companies publish under their bare name on code hosts, and service desks give it a subdomain.
+	// Companies publish under their bare name on code hosts.
 	alone := before == "" && after == ""
 	if alone && e.IsTenant && (name.Kind != brand.Distinctive || strings.HasPrefix(e.Suffix, "git")) {
 		return ""
@@ -172,6 +172,8 @@ func (e *examination) corroboration(name *brand.Name, before, after string) stri
 		needed = 2
 	}
 	switch {
+	case name.Kind == brand.Distinctive && lure.weight+place == 0 && isWholeLabel(before, after) && after != "":
+		return "as a subdomain"
 	case lure.weight+place < needed && lure.heaviest.weight < strong, name.Kind == brand.Ordinary && e.isOwnSubdomain(before, after):
 		return ""
 	case lure.weight > 0:
@@ -184,8 +186,11 @@ func (e *examination) corroboration(name *brand.Name, before, after string) stri
 
 // isOwnSubdomain tells login.acme.example, which is any Acme's sign-in page, from login-acme.example.
 func (e *examination) isOwnSubdomain(before, after string) bool {
-	wholeLabel := (before == "" || strings.HasSuffix(before, ".")) && (after == "" || after[0] == '.')
-	return wholeLabel && e.weightOfPlace() == 0 || !strings.Contains(after, ".") && lureOf(e.Name).weight == 0
+	return isWholeLabel(before, after) && e.weightOfPlace() == 0 || !strings.Contains(after, ".") && lureOf(e.Name).weight == 0
+}
+
+func isWholeLabel(before, after string) bool {
+	return (before == "" || strings.HasSuffix(before, ".")) && (after == "" || after[0] == '.')
 }
 
 // copiesDomain finds acme.com.evil.example, acme-com.example and www-acme.example.
