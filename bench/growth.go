@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 const (
@@ -44,7 +45,7 @@ func growth(ctx context.Context, r *rig, chosen settings) error {
 	})
 }
 
-// newGrown visits as many of the most popular links as fill the cache.
+// newGrown visits every link, the most popular last, so that they are the ones left in the cache.
 func newGrown(ctx context.Context, r *rig, count int, chosen settings) (*redirector, error) {
 	links, err := r.seed(ctx, count)
 	if err != nil {
@@ -54,5 +55,6 @@ func newGrown(ctx context.Context, r *rig, count int, chosen settings) (*redirec
 	if err != nil {
 		return nil, err
 	}
-	return newRedirector(ctx, r, skewed, links[:min(count, chosen.CacheMB*linksPerMB)], fmt.Sprintf("--cache-mb=%d", chosen.CacheMB))
+	slices.Reverse(links)
+	return newRedirector(ctx, r, skewed, links, fmt.Sprintf("--cache-mb=%d", chosen.CacheMB))
 }

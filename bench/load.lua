@@ -14,24 +14,24 @@ local function afterPath()
   return wrk.format("GET", "/"):sub(#"GET /" + 1)
 end
 
-local function readRequests(path)
-  local requests, count, rest = {}, 0, afterPath()
-  for code in io.lines(path) do
-    count = count + 1
-    requests[count] = "GET /" .. code .. rest
-  end
-  return requests, count
+-- Codes have one length, and stay in one string: a table of a million would slow wrk more than the server.
+local function readCodes(path)
+  local file = assert(io.open(path))
+  local codes, rest = file:read("*a"), afterPath()
+  file:close()
+  local width = codes:find("\n")
+  return function(rank) return "GET /" .. codes:sub((rank - 1) * width + 1, rank * width - 1) .. rest end, #codes / width
 end
 
 -- The chance of rank k falls as 1/k: Zipf's law.
 function loads.skewed(path)
-  local requests, count = readRequests(path)
-  return function() return requests[floor((count + 1) ^ random())] end
+  local requestFor, count = readCodes(path)
+  return function() return requestFor(floor((count + 1) ^ random())) end
 end
 
 function loads.even(path)
-  local requests, count = readRequests(path)
-  return function() return requests[random(count)] end
+  local requestFor, count = readCodes(path)
+  return function() return requestFor(random(count)) end
 end
 
 -- A guess is longer than any seeded code.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"linkward/internal/stats"
 )
 
 // redirectSide loads a server whose every answer must be a redirect like that of the sample.
@@ -26,6 +28,8 @@ type redirector struct {
 	clicks clickLedger
 	// answers is the side without the wait for its clicks.
 	answers *side
+	// folds are the seconds that each run's statistics took to fold.
+	folds samples
 }
 
 // newRedirector starts Linkward, and visits the warm links once.
@@ -40,8 +44,23 @@ func newRedirector(ctx context.Context, r *rig, l load, warm []seeded, flags ...
 	if d.answers, err = redirectSide(ctx, "", d.server, l, warm[0]); err != nil {
 		return nil, err
 	}
-	_, err = r.awaitClicks(ctx, d.clicks)
-	return d, err
+	if err := d.awaitStatistics(ctx); err != nil {
+		return nil, err
+	}
+	d.folds = nil
+	return d, r.awaitUpkeep(ctx)
+}
+
+// awaitUpkeep sees out the work that a flood of new links brings on, which would slow every side.
+func (r *rig) awaitUpkeep(ctx context.Context) error {
+	err := r.await(ctx, "the index of short URLs", time.Second, `
+		SELECT (SELECT max(link_id) FROM short_urls) IS NOT DISTINCT FROM (SELECT max(id) FROM links) AND NOT EXISTS (SELECT FROM short_url_lookups)`)
+	if err != nil {
+		return err
+	}
+	// Otherwise the worker would look for gaps in that index for ten minutes.
+	return r.exec(ctx, `UPDATE short_urls SET indexed_at = indexed_at - interval '1 hour' WHERE link_id = (SELECT max(id) FROM links)`,
+		`VACUUM ANALYZE`, `CHECKPOINT`)
 }
 
 func (d *redirector) side(name string) *side { return &side{name: name, run: d.run} }
@@ -58,7 +77,17 @@ func (d *redirector) run(ctx context.Context, duration time.Duration, round int)
 func (d *redirector) settle(ctx context.Context, result loadResult) error {
 	d.clicks.answered += result.Answers
 	d.clicks.unseen += int64(d.load.connections)
-	_, err := d.rig.awaitClicks(ctx, d.clicks)
+	return d.awaitStatistics(ctx)
+}
+
+// awaitStatistics does the worker's fold for it, which would otherwise fall in any side's run.
+func (d *redirector) awaitStatistics(ctx context.Context) error {
+	if _, err := d.rig.awaitClicks(ctx, d.clicks); err != nil {
+		return err
+	}
+	began := time.Now()
+	err := stats.NewPostgresStore(d.rig.db).Fold(ctx)
+	d.folds = append(d.folds, time.Since(began).Seconds())
 	return err
 }
 
@@ -66,6 +95,7 @@ func (d *redirector) settle(ctx context.Context, result loadResult) error {
 func (d *redirector) printChecks(ctx context.Context) error {
 	counted, err := d.rig.awaitClicks(ctx, d.clicks)
 	if err == nil {
+		fmt.Printf("outside each run, folding its statistics took %s s\n", d.folds.summary(1))
 		fmt.Printf("check: every answer for a link was a 302; %d clicks counted for %d seen, and up to %d under way when wrk stopped\n",
 			counted, d.clicks.answered, d.clicks.unseen)
 	}

@@ -13,7 +13,7 @@ import (
 const (
 	targetSharedRatio = 0.9
 	// linksPerMB is more links than a cache of 1 MiB holds.
-	linksPerMB = 2000
+	linksPerMB = 5000
 )
 
 // sharedCache compares redirects that miss the process cache with Gin's after one Redis GET.

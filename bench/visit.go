@@ -8,7 +8,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,7 +22,12 @@ const (
 // or a 403 for a disabled link.
 func visitAll(ctx context.Context, server *process, links []seeded) error {
 	visits, ctx := errgroup.WithContext(ctx)
-	for share := range slices.Chunk(links, len(links)/visitors+1) {
+	for first := range min(visitors, len(links)) {
+		// Dealt in turn, so that the links are visited roughly in order.
+		var share []seeded
+		for i := first; i < len(links); i += visitors {
+			share = append(share, links[i])
+		}
 		visits.Go(func() error {
 			_, err := visitInTurn(ctx, server, share)
 			return err
