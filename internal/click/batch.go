@@ -82,7 +82,7 @@ func (b batch) encode() []byte {
 
 func appendNumbers(data []byte, numbers ...int64) []byte {
 	for _, number := range numbers {
-		data = binary.AppendUvarint(data, uint64(number)) //nolint:gosec // none is negative
+		data = binary.AppendUvarint(data, uint64(number)) // none is negative
 	}
 	return data
 }
@@ -116,7 +116,7 @@ type decoder struct {
 
 func (d *decoder) number(least, most int64) int64 {
 	unsigned, length := binary.Uvarint(d.rest)
-	number := int64(unsigned) //nolint:gosec // one that wraps is less than least
+	number := int64(unsigned) // one that wraps is less than least
 	if d.err == nil && (length <= 0 || number < least || number > most) {
 		d.err = fmt.Errorf("%w: no number from %d to %d stands %d bytes before its end", errDamaged, least, most, len(d.rest))
 	}
@@ -136,7 +136,6 @@ func (d *decoder) table() []string {
 	return texts
 }
 
-//nolint:gosec // each number is read within the range of its field
 func (d *decoder) row(b *batch, mostTimes int64) (r row) {
 	r.linkID = d.number(0, math.MaxInt64)
 	manner := d.number(0, int64(Blocked)<<1|1)

@@ -22,7 +22,7 @@ type Geography struct {
 
 // ReadGeoIPFile reads a MaxMind-format file whole: a mapped one would crash the process when overwritten.
 func ReadGeoIPFile(path string) (*maxminddb.Reader, error) {
-	data, err := os.ReadFile(path) //nolint:gosec // the operator names the file
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func (j *journal) add(visit *Visit) bool {
 		j.text = append(append(j.text, agent...), referrer...)
 		j.notes = append(j.notes, note{
 			answer: given, addr: visit.Addr.As16(), country: countryOf(visit.Country),
-			agentBytes: uint16(len(agent)), referrerBytes: uint16(len(referrer)), //nolint:gosec // clipped above
+			agentBytes: uint16(len(agent)), referrerBytes: uint16(len(referrer)), // clipped above
 		})
 	case len(j.overflow) < maxOverflowRows || j.overflow[given] > 0:
 		j.overflow[given]++

@@ -124,7 +124,7 @@ func (s *stringTable) number(text []byte) (number uint16, kept bool) {
 // force numbers a string, room or none.
 func (s *stringTable) force(text string) uint16 {
 	if s.numbers[text] == 0 {
-		s.numbers[text] = uint16(len(s.numbers) + 1) //nolint:gosec // see entryBytes
+		s.numbers[text] = uint16(len(s.numbers) + 1) // see entryBytes
 		s.bytes += len(text) + entryBytes
 	}
 	return s.numbers[text]

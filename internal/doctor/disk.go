@@ -21,7 +21,7 @@ func Disk(dir string) Check {
 		if err := syscall.Statfs(dir, &stat); err != nil {
 			return []Finding{{Failure, "disk", dir + ": " + err.Error(), "Correct LINKWARD_DATA_DIR."}}
 		}
-		block := uint64(stat.Bsize) //nolint:gosec // a size, whose type differs by platform
+		block := uint64(stat.Bsize) // a size, whose type differs by platform
 		return []Finding{examineRoom(dir, stat.Bavail*block, stat.Blocks*block)}
 	}
 }

@@ -30,7 +30,7 @@ const (
 	EmbeddedURL     = "embedded_url"
 	ProgramFile     = "program_file"
 	OtherShortener  = "other_shortener"
-	CredentialWords = "credential_words" //nolint:gosec // a signal's name
+	CredentialWords = "credential_words"
 )
 
 // HeuristicSignals returns the names of the signals from SourceHeuristic.

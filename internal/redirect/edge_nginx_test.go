@@ -1,7 +1,7 @@
 package redirect_test
 
 import (
-	"crypto/md5" //nolint:gosec // nginx names its files with it
+	"crypto/md5" // nginx names its files with it
 	"encoding/json"
 	"fmt"
 	"net"
@@ -92,7 +92,7 @@ func (n *nginx) ServeHTTP(_ http.ResponseWriter, req *http.Request) {
 	var purge struct{ Data struct{ URLs []string } }
 	assert.NoError(n.t, json.NewDecoder(req.Body).Decode(&purge))
 	for _, url := range purge.Data.URLs {
-		name := fmt.Sprintf("%x", md5.Sum([]byte(strings.TrimPrefix(url, "https://")))) //nolint:gosec // nginx's choice
+		name := fmt.Sprintf("%x", md5.Sum([]byte(strings.TrimPrefix(url, "https://")))) // nginx's choice
 		assert.NoError(n.t, os.Remove(filepath.Join(n.dir, "cache", name)))
 	}
 }

@@ -112,7 +112,9 @@ func TestAnOwnersSearchReachesPastTheLinksThatAreReadInOrder(t *testing.T) {
 	assert.Equal(t, []string{"old"}, find(postgres.LinkFilter{Text: "needle"}), "while it is pending, and so in no index")
 	change(func(l *link.Link) { l.Restore(act) })
 	assert.Equal(t, []string{"old"}, find(postgres.LinkFilter{Text: "needle"}), "once it is active")
-	change(func(l *link.Link) { l.Apply(act, link.Edit{Title: new("Große Ärger-Liste"), Tags: &[]string{"rare"}}) })
+	change(func(l *link.Link) {
+		l.Apply(act, link.Edit{Title: new("Große Ärger-Liste"), Tags: &[]string{"rare"}})
+	})
 	for _, filter := range []postgres.LinkFilter{
 		{Text: "nEEdle"}, {Text: "off=50%25"}, {Text: "ärger-l"}, {Text: "ä"}, {Text: "RAR"}, {Text: "old"}, {Tag: "rare"}, {Tag: "rare", Text: "shop"},
 	} {

@@ -41,7 +41,7 @@ func (s *Service) takeCode(ctx context.Context, h *holder, code string) error {
 func (h *holder) takeAppCode(code string) bool {
 	now := time.Now().Unix() / stepSeconds
 	for step := now + 1; h.HasSecondFactor() && step >= now-1 && step > h.TOTPStep; step-- {
-		if hotp.Validate(bare(code), uint64(step), h.TOTPSecret) { //nolint:gosec // the step is positive
+		if hotp.Validate(bare(code), uint64(step), h.TOTPSecret) { // the step is positive
 			h.TOTPStep = step
 			return true
 		}

@@ -36,13 +36,13 @@ func Replicate(t testing.TB) *Replication {
 	r.PrimaryURL = r.primary.servers.DatabaseURL
 	require.NoError(t, migrations.Apply(t.Context(), r.PrimaryURL))
 	// Under root the standby runs as another user, who has to reach the primary's socket.
-	require.NoError(t, os.Chmod(r.primary.options.DataDir, 0o711)) //nolint:gosec // the folder inside stays private
+	require.NoError(t, os.Chmod(r.primary.options.DataDir, 0o711)) // the folder inside stays private
 
 	var err error
 	r.standby.options.DataDir, err = os.MkdirTemp("", "linkward-test") //nolint:usetesting // the server's user cannot enter t.TempDir
 	require.NoError(t, err)
 	program := filepath.Join(r.ask(r.PrimaryURL, `SELECT setting FROM pg_config WHERE name = 'BINDIR'`), "pg_basebackup")
-	output, err := exec.CommandContext(t.Context(), program, "--dbname", r.PrimaryURL, //nolint:gosec // the test's own server names it
+	output, err := exec.CommandContext(t.Context(), program, "--dbname", r.PrimaryURL, // the test's own server names it
 		"--pgdata", filepath.Join(r.standby.options.DataDir, "postgres", "data"),
 		"--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--no-manifest").CombinedOutput()
 	require.NoError(t, err, "%s", output)

@@ -64,7 +64,7 @@ func (r *run) provideDomain(ctx context.Context, host string, owner identity.Acc
 	domain, exists := r.domains[host]
 	switch {
 	case r.DryRun && !exists:
-		domain = link.Domain{ID: -int32(len(r.domains)) - 1, Host: host} //nolint:gosec // memory runs out long before
+		domain = link.Domain{ID: -int32(len(r.domains)) - 1, Host: host} // memory runs out long before
 	case !r.DryRun && !r.grants[grant{domain.ID, owner.ID}]:
 		act := audit.Now(r.actor, "Named in an import.")
 		err = r.db.InTx(ctx, func(tx *postgres.Tx) error {

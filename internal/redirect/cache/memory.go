@@ -38,14 +38,14 @@ type memory struct {
 }
 
 func newMemory(maxBytes uint64) *memory {
-	return &memory{links: freecache.NewCache(int(maxBytes - maxBytes/indexShare)), misses: freecache.NewCache(missBytes)} //nolint:gosec // at most 2^52
+	return &memory{links: freecache.NewCache(int(maxBytes - maxBytes/indexShare)), misses: freecache.NewCache(missBytes)}
 }
 
 // name is a key as the caches take it.
 type name [64]byte
 
 func (n *name) of(key link.Key) []byte {
-	return append(binary.LittleEndian.AppendUint32(n[:0], uint32(key.DomainID)), key.Code...) //nolint:gosec // only has to differ
+	return append(binary.LittleEndian.AppendUint32(n[:0], uint32(key.DomainID)), key.Code...)
 }
 
 func (m *memory) get(key link.Key) (e entry) {
@@ -62,13 +62,13 @@ func (m *memory) get(key link.Key) (e entry) {
 }
 
 func durationIn(stored []byte) time.Duration {
-	return time.Duration(binary.LittleEndian.Uint64(stored)) //nolint:gosec // stored from a duration
+	return time.Duration(binary.LittleEndian.Uint64(stored))
 }
 
 func (m *memory) put(key link.Key, e entry) {
 	stored := binary.LittleEndian.AppendUint32(make([]byte, 0, entryHeader+len(e.record)), m.generation.Load())
 	for _, moment := range []time.Duration{e.confirmed, e.expires} {
-		stored = binary.LittleEndian.AppendUint64(stored, uint64(moment)) //nolint:gosec // read back the same way
+		stored = binary.LittleEndian.AppendUint64(stored, uint64(moment))
 	}
 	id, home, other := new(name).of(key), m.links, m.misses
 	if e.record == "" {

@@ -40,7 +40,7 @@ func newRecord(targets []link.Target) (record, error) {
 		if t.IsAlias {
 			alias = 1
 		}
-		for _, number := range []uint64{uint64(t.LinkID), uint64(t.Revision), alias, uint64(packTime(t.ExpiresAt))} { //nolint:gosec // read back the same way
+		for _, number := range []uint64{uint64(t.LinkID), uint64(t.Revision), alias, uint64(packTime(t.ExpiresAt))} {
 			packed = binary.AppendUvarint(packed, number)
 		}
 		for _, text := range []string{t.Code, string(t.Recorded), t.URL, string(rare)} {
@@ -62,7 +62,9 @@ func rareFields(t link.Target) ([]byte, error) {
 // packTime has PostgreSQL's precision, and gives 0 for the zero time.
 func packTime(t time.Time) int64 { return t.UnixMicro() - time.Time{}.UnixMicro() }
 
-func unpackTime(packed int64) time.Time { return time.UnixMicro(packed + time.Time{}.UnixMicro()).UTC() }
+func unpackTime(packed int64) time.Time {
+	return time.UnixMicro(packed + time.Time{}.UnixMicro()).UTC()
+}
 
 // match returns the target with exactly this code, or else the first alias, or else ErrUnknown.
 func (r record) match(code string) (*Target, error) {
@@ -113,7 +115,7 @@ func (p packedTarget) unpack() (*Target, error) {
 			return nil, errors.Join(errDamaged, err)
 		}
 	}
-	t.LinkID, t.Revision, t.IsAlias, t.ExpiresAt = p.linkID, int32(p.revision), p.alias, unpackTime(p.expiresAt) //nolint:gosec // packed from an int32
+	t.LinkID, t.Revision, t.IsAlias, t.ExpiresAt = p.linkID, int32(p.revision), p.alias, unpackTime(p.expiresAt)
 	t.Code, t.Recorded, t.URL, t.location[0] = p.code, link.Status(p.status), p.url, p.url
 	return t, nil
 }
@@ -134,7 +136,7 @@ func (u *unpacker) target() packedTarget {
 func (u *unpacker) number() int64 {
 	number, length := binary.Uvarint([]byte(u.rest[:min(len(u.rest), binary.MaxVarintLen64)]))
 	u.rest, u.damaged = u.rest[max(length, 0):], u.damaged || length <= 0
-	return int64(number) //nolint:gosec // packed from an int64
+	return int64(number)
 }
 
 func (u *unpacker) text() (text string) {

@@ -41,7 +41,7 @@ type datedCopy struct {
 }
 
 func (d datedCopy) encode() []byte {
-	return append(binary.BigEndian.AppendUint64(nil, uint64(packTime(d.readAt))), d.record...) //nolint:gosec // read back the same way
+	return append(binary.BigEndian.AppendUint64(nil, uint64(packTime(d.readAt))), d.record...)
 }
 
 func decodeCopy(encoded string) (found datedCopy, ok bool) {
@@ -49,7 +49,7 @@ func decodeCopy(encoded string) (found datedCopy, ok bool) {
 	if len(encoded) < timeBytes {
 		return found, false
 	}
-	found.readAt = unpackTime(int64(binary.BigEndian.Uint64([]byte(encoded[:timeBytes])))) //nolint:gosec // see encode
+	found.readAt = unpackTime(int64(binary.BigEndian.Uint64([]byte(encoded[:timeBytes]))))
 	found.record = record(encoded[timeBytes:])
 	return found, found.record.isSound()
 }

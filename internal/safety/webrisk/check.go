@@ -38,7 +38,7 @@ type Check struct {
 func NewCheck(client *googleapi.Client, budget *quota.Budget) *Check {
 	answers := otter.Must(&otter.Options[string, answer]{
 		MaximumWeight:    maxCachedBytes,
-		Weigher:          func(uri string, _ answer) uint32 { return uint32(cachedOverhead + len(uri)) }, //nolint:gosec // URLs are bounded
+		Weigher:          func(uri string, _ answer) uint32 { return uint32(cachedOverhead + len(uri)) }, // URLs are bounded
 		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, answer]) time.Duration { return e.Value.lifetime }),
 	})
 	return &Check{client: client, gate: googleapi.NewGate(), budget: budget, answers: answers}

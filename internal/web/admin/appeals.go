@@ -112,7 +112,7 @@ func (p *pages) grantAppeal(r *ui.Request) error {
 	if h.Link.NewestRestriction() > ui.Number(r.Value("restriction")) {
 		return problem.New(problem.Conflict, "restricted_again", "The link was restricted again while you read. Review it, and decide again.")
 	}
-	revision := int32(min(ui.Number(r.Value("revision")), math.MaxInt32)) //nolint:gosec // from zero to the bound
+	revision := int32(min(ui.Number(r.Value("revision")), math.MaxInt32)) // from zero to the bound
 	_, err = p.Appeals.Grant(r.Context(), r.Account, r.ID(), moderation.Decision{Reason: r.Value("reason"), Revision: revision})
 	return err
 }

@@ -36,7 +36,7 @@ func (p *pages) secondFactorView(r *ui.Request) (view secondFactorView, err erro
 		return view, err
 	}
 	view.Secret = offer.Secret
-	view.QR = template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(code.SVG(qrPixels))) //nolint:gosec // our own drawing
+	view.QR = template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(code.SVG(qrPixels))) // our own drawing
 	return view, nil
 }
 

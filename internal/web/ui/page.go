@@ -64,7 +64,7 @@ func (p Page[V]) render(r *Request, status int, refusal *problem.Error, view V) 
 	if err := p.parsed().ExecuteTemplate(&body, "main", content); err != nil {
 		return err
 	}
-	content.Main = template.HTML(body.String()) //nolint:gosec // html/template wrote it
+	content.Main = template.HTML(body.String()) // html/template wrote it
 	body.Reset()
 	if err := p.parsed().ExecuteTemplate(&body, "layout.html", content); err != nil {
 		return err
