@@ -63,8 +63,8 @@ func TestASecondBatchWaitsForCompany(t *testing.T) {
 		}
 		callers.Wait()
 		// The first goes alone, three make company, and the last two wait until nothing else runs.
-		for _, seconds := range []time.Duration{0, 3, 3, 3, 13, 13} {
-			assert.Equal(t, seconds*time.Second, <-began)
+		for _, seconds := range []int{0, 3, 3, 3, 13, 13} {
+			assert.Equal(t, time.Duration(seconds)*time.Second, <-began)
 		}
 	})
 }
