@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 const (
@@ -12,6 +13,8 @@ const (
 	targetGrowthRatio = 0.9
 	// restMB is what a process may take beside its cache, for code, buffers and the worker.
 	restMB = 192
+	// copyLifetime is how long the product keeps a cached link.
+	copyLifetime = 10 * time.Minute
 )
 
 // growth compares redirects over --links links with those over ten times as many, each on storage of its own.
@@ -19,6 +22,7 @@ func growth(ctx context.Context, r *rig, chosen settings) error {
 	return r.withSibling(ctx, func(other *rig) error {
 		var products []*redirector
 		var sides []*side
+		began := time.Now()
 		for i, count := range []int{chosen.Links, growthFactor * chosen.Links} {
 			product, err := newGrown(ctx, []*rig{r, other}[i], count, chosen)
 			if err != nil {
@@ -28,6 +32,9 @@ func growth(ctx context.Context, r *rig, chosen settings) error {
 		}
 		if err := race(ctx, chosen, sides...); err != nil {
 			return err
+		}
+		if time.Since(began) >= copyLifetime {
+			return errors.New("cached links may have expired during the runs, which would skew the ratio: ask for fewer --links or --rounds")
 		}
 		sides[1].printRatioTarget(sides[0], targetGrowthRatio)
 		for i, product := range products {

@@ -12,8 +12,9 @@ import (
 type Options struct {
 	// Running is how many batches run at once.
 	Running int
-	// Company is how many calls it takes to begin a batch while another runs. A first batch waits for none.
-	Company int
+	// While one batch runs, another begins only once Company calls wait, or one has waited for Patience.
+	Company  int
+	Patience time.Duration
 	// Size is the most calls in a batch.
 	Size int
 	// Timeout ends a batch. No caller's context does, since others depend on it.
@@ -38,6 +39,8 @@ type call[In, Out any] struct {
 	out  Out
 	err  error
 	done chan struct{}
+	// overdue is set, under the batcher's mu, once the call has run out of patience.
+	overdue bool
 }
 
 // New returns a batcher. work returns one output for each input, in order, or an error for them all.
@@ -53,11 +56,16 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 	c := &call[In, Out]{in: in, done: make(chan struct{})}
 	b.mu.Lock()
 	b.waiting = append(b.waiting, c)
-	if b.running < b.options.Running && b.isDue(b.running) {
-		b.running++
-		go b.drain(context.WithoutCancel(ctx))
-	}
+	started := b.startIfDue(ctx)
 	b.mu.Unlock()
+	if !started && b.options.Company > 1 {
+		defer time.AfterFunc(b.options.Patience, func() {
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			c.overdue = true
+			b.startIfDue(ctx)
+		}).Stop()
+	}
 
 	select {
 	case <-c.done:
@@ -68,6 +76,16 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 		b.waiting = slices.DeleteFunc(b.waiting, func(other *call[In, Out]) bool { return other == c })
 		return out, ctx.Err()
 	}
+}
+
+// startIfDue needs mu.
+func (b *Batcher[In, Out]) startIfDue(ctx context.Context) bool {
+	if b.running == b.options.Running || !b.isDue(b.running) {
+		return false
+	}
+	b.running++
+	go b.drain(context.WithoutCancel(ctx))
+	return true
 }
 
 func (b *Batcher[In, Out]) drain(ctx context.Context) {
@@ -94,7 +112,7 @@ func (b *Batcher[In, Out]) retire() bool {
 
 // isDue reports whether the waiting calls deserve a batch beside so many others. It needs mu.
 func (b *Batcher[In, Out]) isDue(others int) bool {
-	return len(b.waiting) > 0 && (others == 0 || len(b.waiting) >= b.options.Company)
+	return len(b.waiting) > 0 && (others == 0 || len(b.waiting) >= b.options.Company || b.waiting[0].overdue)
 }
 
 func (b *Batcher[In, Out]) take() []*call[In, Out] {

@@ -46,7 +46,7 @@ func TestWaitingCallsShareTheNextBatchInOrder(t *testing.T) {
 func TestASecondBatchWaitsForCompany(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start, began := time.Now(), make(chan time.Duration, 6)
-		b := New(Options{Running: 2, Company: 3, Size: 10, Timeout: time.Hour}, func(_ context.Context, ins []int) ([]int, error) {
+		b := New(Options{Running: 2, Company: 3, Patience: time.Minute, Size: 10, Timeout: time.Hour}, func(_ context.Context, ins []int) ([]int, error) {
 			for range ins {
 				began <- time.Since(start)
 			}
@@ -66,6 +66,25 @@ func TestASecondBatchWaitsForCompany(t *testing.T) {
 		for _, seconds := range []int{0, 3, 3, 3, 13, 13} {
 			assert.Equal(t, time.Duration(seconds)*time.Second, <-began)
 		}
+	})
+}
+
+func TestALoneCallDoesNotWaitOutASlowBatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := New(Options{Running: 2, Company: 3, Patience: time.Second, Size: 10, Timeout: time.Hour},
+			func(_ context.Context, ins []time.Duration) ([]time.Duration, error) {
+				time.Sleep(ins[0])
+				return ins, nil
+			})
+		var slow sync.WaitGroup
+		defer slow.Wait()
+		slow.Go(func() { _, _ = b.Do(t.Context(), time.Minute) })
+		synctest.Wait()
+
+		start := time.Now()
+		_, err := b.Do(t.Context(), 0)
+		assert.NoError(t, err)
+		assert.Equal(t, time.Second, time.Since(start))
 	})
 }
 

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
@@ -23,7 +24,7 @@ type keyHolder struct {
 }
 
 func (db *DB) newKeyChecks() *batch.Batcher[string, keyHolder] {
-	return batch.New(batch.Options{Running: 1, Size: 128, Timeout: connectTimeout}, db.useKeys)
+	return batch.New(batch.Options{Running: 3, Company: 64, Patience: 20 * time.Millisecond, Size: 128, Timeout: connectTimeout}, db.useKeys)
 }
 
 // UseKey returns the holder of the key with the given hash, and notes the use if none was noted in

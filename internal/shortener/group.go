@@ -17,8 +17,8 @@ type stored struct {
 }
 
 func (s *Service) newGroups() *batch.Batcher[*link.Link, stored] {
-	// A transaction costs PostgreSQL as much as a dozen of its links, so a second one has to be worth it.
-	return batch.New(batch.Options{Running: 2, Company: 16, Size: 128, Timeout: 10 * time.Second},
+	// A transaction costs PostgreSQL as much as a dozen of its links, so a further one has to be worth it.
+	return batch.New(batch.Options{Running: 3, Company: 16, Patience: 20 * time.Millisecond, Size: 128, Timeout: 10 * time.Second},
 		func(ctx context.Context, drafts []*link.Link) ([]stored, error) {
 			return s.storeGroup(ctx, drafts), nil
 		})

@@ -236,3 +236,21 @@ func TestACopyFromAnotherHistoryIsRefused(t *testing.T) {
 	assert.True(t, r.admit(r.floors.cursor.History, r.link.Key(), found).found)
 	assert.Zero(t, r.admit("before a restore", r.link.Key(), found))
 }
+
+func TestAFullQueueForRedisIsPassedBy(t *testing.T) {
+	r := newRig(t)
+	require.Equal(t, link.Active, r.status())
+	require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+	tierAfterAMiss := func() Tier {
+		r.memory.remove(r.link.Key())
+		r.shared.down.Store(false) // a loaded machine can miss the timeout
+		r.pollOnce()
+		_, tier, err := r.Find(t.Context(), link.DefaultDomainID, "abc", time.Now())
+		require.NoError(t, err)
+		return tier
+	}
+	r.shared.waiting.Store(maxWaitingReads)
+	assert.Equal(t, Primary, tierAfterAMiss())
+	r.shared.waiting.Add(-1)
+	assert.Eventually(t, func() bool { return tierAfterAMiss() == Redis }, 10*time.Second, time.Millisecond)
+}

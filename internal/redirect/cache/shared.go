@@ -29,6 +29,8 @@ const (
 	maxQueuedWrites    = 4096
 	maxWritesPerBatch  = 256
 	maxReadsPerBatch   = 256
+	// maxWaitingReads bounds the queue for a slow Redis. Past it, a visitor goes on to PostgreSQL's.
+	maxWaitingReads = 2048
 	// sharedReaders is small, since visitors who wait for one share its next trip.
 	sharedReaders = 2
 )
@@ -65,7 +67,9 @@ type shared struct {
 	reads  *batch.Batcher[string, string]
 	writes chan sharedWrite
 	down   atomic.Bool
-	log    *slog.Logger
+	// waiting counts the visitors in get.
+	waiting atomic.Int32
+	log     *slog.Logger
 }
 
 func newShared(url string, log *slog.Logger) (*shared, error) {
@@ -86,7 +90,8 @@ func sharedName(history string, key link.Key) string {
 }
 
 func (s *shared) get(ctx context.Context, history string, key link.Key) (found datedCopy, ok bool) {
-	if history == "" || s.down.Load() {
+	defer s.waiting.Add(-1)
+	if s.waiting.Add(1) > maxWaitingReads || history == "" || s.down.Load() {
 		return found, false
 	}
 	// A batch's time is short, so the visitor need not be watched meanwhile.

@@ -47,7 +47,7 @@ var (
 	// subjectHosts name a subdomain after the company or project that it serves or describes.
 	subjectHosts = setOf(`zendesk.com freshdesk.com service-now.com myworkdayjobs.com salesforce.com force.com atlassian.net
 		slack.com statuspage.io auth0.com onelogin.com fandom.com stackexchange.com readthedocs.io js.org
-		custhelp.com mediaroom.com`)
+		custhelp.com mediaroom.com wikipedia.org miraheze.org softonic.com`)
 
 	// nearWords are everyday words and names that happen to be one slip from a protected name.
 	nearWords = setOf(`applied apples cloud goggle goggles googol trevor tremor papal payal payday twister twitcher telegraf
