@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -42,12 +43,14 @@ func TestAFormLiftsNoRestrictionThatItDidNotShow(t *testing.T) {
 	path := "/app/search/links/" + code
 	stale := formOf(desk.Do(http.MethodGet, path, nil))
 	colleague.Disable(code)
+	appeal := post[identified](t, owner, http.StatusCreated, harness.LinksPath+"/"+code+"/appeal", `{"message":"It is only a sale."}`)
+	stale = fmt.Appendf(stale, "&appeal=%v", appeal.ID)
 
 	var refused harness.Answer
 	for _, decision := range []string{"/warn", "/restore", "/grant"} {
 		refused = desk.Do(http.MethodPost, path+decision, stale)
 		require.Equal(t, http.StatusConflict, refused.Status, decision)
-		assert.Contains(t, refused.Body, "Nothing was done. The link got a new restriction")
+		assert.Contains(t, refused.Body, "Nothing was done. The link was restricted again")
 		assert.Equal(t, "disabled", owner.Get(code).Status)
 	}
 

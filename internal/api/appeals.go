@@ -8,7 +8,6 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"linkward/internal/appeal"
-	"linkward/internal/moderation"
 	"linkward/internal/postgres"
 )
 
@@ -117,7 +116,7 @@ func (s *server) listAppeals(ctx context.Context, who caller, in *listAppealsInp
 }
 
 func (s *server) grantAppeal(ctx context.Context, who caller, in *decideAppealInput) (*reply[hearingView], error) {
-	return s.heard(s.Appeals.Grant(ctx, who.Account, in.ID, moderation.Decision(in.Body)))
+	return s.heard(s.Appeals.Grant(ctx, who.Account, in.ID, DecisionBody(in.Body).decision()))
 }
 
 func (s *server) denyAppeal(ctx context.Context, who caller, in *decideAppealInput) (*reply[hearingView], error) {

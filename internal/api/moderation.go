@@ -17,6 +17,10 @@ type DecisionBody struct {
 	Revision int32  `json:"revision,omitempty" minimum:"1" maximum:"2147483647" doc:"The revision that you reviewed. If the link has another by now, the answer is 409."`
 }
 
+func (b DecisionBody) decision() moderation.Decision {
+	return moderation.Decision{Reason: b.Reason, Revision: b.Revision}
+}
+
 type restoreInput struct {
 	LinkPath
 	Body DecisionBody
@@ -64,15 +68,15 @@ func (s *server) inspectLink(ctx context.Context, who caller, in *LinkPath) (*re
 }
 
 func (s *server) disableLink(ctx context.Context, who caller, in *restrictInput) (*reply[LinkView], error) {
-	return s.moderated(s.Moderation.Disable(ctx, who.Account, in.target(), moderation.Decision(in.Body.DecisionBody), in.Body.Category))
+	return s.moderated(s.Moderation.Disable(ctx, who.Account, in.target(), in.Body.decision(), in.Body.Category))
 }
 
 func (s *server) warnLink(ctx context.Context, who caller, in *restrictInput) (*reply[LinkView], error) {
-	return s.moderated(s.Moderation.Warn(ctx, who.Account, in.target(), moderation.Decision(in.Body.DecisionBody), in.Body.Category))
+	return s.moderated(s.Moderation.Warn(ctx, who.Account, in.target(), in.Body.decision(), in.Body.Category))
 }
 
 func (s *server) restoreLink(ctx context.Context, who caller, in *restoreInput) (*reply[LinkView], error) {
-	return s.moderated(s.Moderation.Restore(ctx, who.Account, in.target(), moderation.Decision(in.Body)))
+	return s.moderated(s.Moderation.Restore(ctx, who.Account, in.target(), in.Body.decision()))
 }
 
 func (s *server) rescanLink(ctx context.Context, who caller, in *LinkPath) (*reply[LinkView], error) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"linkward/internal/moderation"
 	"linkward/internal/postgres"
 )
 
@@ -88,11 +87,11 @@ func (s *server) addNote(ctx context.Context, who caller, in *noteInput) (*reply
 }
 
 func (s *server) dismissCase(ctx context.Context, who caller, in *dismissCaseInput) (*reply[LinkView], error) {
-	return s.moderated(s.Review.Dismiss(ctx, who.Account, in.ID, moderation.Decision(in.Body)))
+	return s.moderated(s.Review.Dismiss(ctx, who.Account, in.ID, DecisionBody(in.Body).decision()))
 }
 
 func (s *server) dismissLink(ctx context.Context, who caller, in *dismissLinkInput) (*reply[LinkView], error) {
-	return s.moderated(s.Review.DismissLink(ctx, who.Account, in.target(), moderation.Decision(in.Body)))
+	return s.moderated(s.Review.DismissLink(ctx, who.Account, in.target(), DecisionBody(in.Body).decision()))
 }
 
 func caseReply(c postgres.Case, err error) (*reply[CaseView], error) {

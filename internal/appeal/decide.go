@@ -43,7 +43,7 @@ func (s *Service) Grant(ctx context.Context, by identity.Account, id int64, deci
 		if granted.Appeal, err = conclude(ctx, tx, id, act, postgres.AppealGranted, ActionGranted); err != nil {
 			return err
 		}
-		granted.Link, err = moderation.RestoreIn(ctx, tx, h.LinkID, act, decision.Revision)
+		granted.Link, err = moderation.RestoreIn(ctx, tx, h.LinkID, act, decision)
 		return err
 	})
 	return granted, err

@@ -22,6 +22,16 @@ type Decision struct {
 	Reason string
 	// Revision is the one that the moderator reviewed. Zero means whichever is current.
 	Revision int32
+	// NewestShown, if set, is the id of the newest restriction that the moderator saw, or zero for none.
+	// A decision that would lift a later one is refused.
+	NewestShown *int64
+}
+
+func (d Decision) checkAllShown(l *link.Link) error {
+	if d.NewestShown == nil || l.NewestRestriction() <= *d.NewestShown {
+		return nil
+	}
+	return problem.New(problem.Conflict, "restricted_again", "The link was restricted again while you read. Review it, and decide again.")
 }
 
 // Disable stops a link, and blocks its destination for every account.
@@ -46,6 +56,9 @@ func (s *Service) Warn(ctx context.Context, by identity.Account, target Target, 
 		if decision.Revision == 0 && l.EditedIntoDoubt() {
 			return revisionChanged(fmt.Sprintf("The destination has changed since the link was restricted. Review it, and send revision %d.", l.Revision.Number))
 		}
+		if err := decision.checkAllShown(l); err != nil {
+			return err
+		}
 		l.Warn(act, category)
 		return tx.LiftLinkBlock(ctx, l)
 	})
@@ -53,20 +66,23 @@ func (s *Service) Warn(ctx context.Context, by identity.Account, target Target, 
 
 // Restore lifts every restriction and the link's block, and counts as a clean verdict for the current destination.
 func (s *Service) Restore(ctx context.Context, by identity.Account, target Target, decision Decision) (*link.Link, error) {
-	return s.decide(ctx, by, target, decision, nil, restoring(ctx, decision.Revision))
+	return s.decide(ctx, by, target, decision, nil, restoring(ctx, decision))
 }
 
 // RestoreIn is Restore inside the caller's transaction, which must not have locked anything yet.
-func RestoreIn(ctx context.Context, tx *postgres.Tx, linkID int64, act audit.Act, revision int32) (*link.Link, error) {
-	return decideIn(ctx, tx, linkID, act, revision, restoring(ctx, revision))
+func RestoreIn(ctx context.Context, tx *postgres.Tx, linkID int64, act audit.Act, decision Decision) (*link.Link, error) {
+	return decideIn(ctx, tx, linkID, act, decision.Revision, restoring(ctx, decision))
 }
 
 // ruling is what a decision does to a locked link.
 type ruling func(*postgres.Tx, *link.Link, audit.Act) error
 
-func restoring(ctx context.Context, revision int32) ruling {
+func restoring(ctx context.Context, decision Decision) ruling {
 	return func(tx *postgres.Tx, l *link.Link, act audit.Act) error {
-		if revision == 0 && l.EditedIntoDoubt() {
+		if err := decision.checkAllShown(l); err != nil {
+			return err
+		}
+		if decision.Revision == 0 && l.EditedIntoDoubt() {
 			l.Reopen(act)
 		} else {
 			l.Restore(act)

@@ -103,16 +103,9 @@ func (p *pages) decideAppeal(r *ui.Request) error {
 	return appealsPage.Refuse(r, view, refusal)
 }
 
-// grantAppeal refuses a form that is out of date, since a grant that names its revision lifts every restriction.
 func (p *pages) grantAppeal(r *ui.Request) error {
-	h, err := p.Appeals.Get(r.Context(), r.Account, r.ID())
-	if err != nil {
-		return err
-	}
-	if h.Link.NewestRestriction() > ui.Number(r.Value("restriction")) {
-		return problem.New(problem.Conflict, "restricted_again", "The link was restricted again while you read. Review it, and decide again.")
-	}
 	revision := int32(min(ui.Number(r.Value("revision")), math.MaxInt32)) // from zero to the bound
-	_, err = p.Appeals.Grant(r.Context(), r.Account, r.ID(), moderation.Decision{Reason: r.Value("reason"), Revision: revision})
+	made := moderation.Decision{Reason: r.Value("reason"), Revision: revision, NewestShown: new(ui.Number(r.Value("restriction")))}
+	_, err := p.Appeals.Grant(r.Context(), r.Account, r.ID(), made)
 	return err
 }

@@ -22,8 +22,6 @@ type decision struct {
 	Reason      string
 	Categorised bool
 
-	// lifts marks a decision that removes restrictions, and so must have been shown them all.
-	lifts   bool
 	done    string
 	offered func(caseView) bool
 	apply   func(*pages, *ui.Request, caseView, moderation.Decision) error
@@ -42,12 +40,12 @@ func decisions() []decision {
 		Name: "warn", Label: "Warn", Key: "w", Tone: "caution", Categorised: true,
 		Effect: "Shows visitors a warning that they can pass. It replaces every restriction, a disable too.", Readers: "The owner and visitors see it.",
 		Reason: "A moderator found the destination suspicious.",
-		done:   "Put a warning on", lifts: true, offered: always, apply: (*pages).warn,
+		done:   "Put a warning on", offered: always, apply: (*pages).warn,
 	}, {
 		Name: "restore", Label: "Restore", Key: "r", Tone: "good",
 		Effect: "Lifts every restriction, and overrules the signals found so far.", Readers: "It goes on the record.",
 		Reason: "A moderator found the destination harmless.",
-		done:   "Restored", lifts: true, apply: (*pages).restore,
+		done:   "Restored", apply: (*pages).restore,
 		offered: func(v caseView) bool {
 			return !appealed(v) && (len(v.Link.Restrictions) > 0 || !v.Link.Revision.Judged)
 		},
@@ -61,7 +59,7 @@ func decisions() []decision {
 		Name: "grant", Label: "Grant appeal", Key: "r", Tone: "good",
 		Effect: "Restores the link, and overrules the signals found so far.", Readers: "The owner sees it.",
 		Reason: "A moderator found the destination harmless.",
-		done:   "Granted the appeal for", lifts: true, offered: appealed, apply: (*pages).grant,
+		done:   "Granted the appeal for", offered: appealed, apply: (*pages).grant,
 	}, {
 		Name: "deny", Label: "Deny appeal", Key: "x",
 		Effect: "Leaves the link as it is.", Readers: "The owner sees it.",
@@ -89,11 +87,9 @@ func (p *pages) decide(d decision) ui.Handler {
 		if err := cmp.Or(view.RequireOpen(), moderation.CheckRevision(view.Link, int32(revision))); err != nil {
 			return p.refuse(r, err)
 		}
-		if d.lifts && view.Link.NewestRestriction() > ui.Number(r.Value("restriction")) {
-			return p.refuse(r, problem.New(problem.Conflict, "restricted_again", "The link got a new restriction while you were looking. Review it below, and decide again."))
-		}
 		reason := cmp.Or(strings.TrimSpace(r.Value("reason")), d.Reason)
-		if err := d.apply(p, r, view, moderation.Decision{Reason: reason, Revision: int32(revision)}); err != nil {
+		made := moderation.Decision{Reason: reason, Revision: int32(revision), NewestShown: new(ui.Number(r.Value("restriction")))}
+		if err := d.apply(p, r, view, made); err != nil {
 			return p.refuse(r, err)
 		}
 		notice := d.done + " " + view.Shown().Name() + "."
