@@ -99,6 +99,10 @@ func (db *DB) Visits(ctx context.Context, scope VisitScope, edges []time.Time, t
 		if err := addPeriods(series, rows); err != nil {
 			return err
 		}
+		// The planner expects far more distinct values than there are, and would sort every row to add them up.
+		if _, err := tx.Exec(ctx, `SET LOCAL enable_sort = off; SET LOCAL jit = off`); err != nil {
+			return err
+		}
 		if rows, err = tx.Query(ctx, with+selectValues, arguments(false)); err != nil {
 			return err
 		}
