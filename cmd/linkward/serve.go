@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"os"
 	"runtime/debug"
-	"slices"
 
 	"linkward/internal/app"
 )
@@ -17,7 +16,7 @@ type serveCommand struct {
 
 func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(c.gcPercent())
+		debug.SetGCPercent(c.GCPercent())
 	}
 	process, err := app.New(ctx, c.Config, log)
 	if err != nil {
@@ -29,17 +28,6 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger) (err error) {
 		return err
 	}
 	return process.Run(ctx)
-}
-
-// gcPercent leaves about as much room for garbage whatever the size of the link cache. The cache counts
-// as live heap from the start, but costs a collection nothing, so room in proportion to it would be wasted.
-func (c *serveCommand) gcPercent() int {
-	const roomMB, otherHeapMB, least = 64, 20, 10
-	liveMB := otherHeapMB
-	if slices.Contains(c.Roles, app.RoleRedirect) {
-		liveMB += int(c.CacheMB)
-	}
-	return max(100*roomMB/liveMB, least)
 }
 
 type migrateCommand struct {

@@ -133,6 +133,17 @@ func (c *Config) Validate() error {
 
 func (c *Config) has(role Role) bool { return slices.Contains(c.Roles, role) }
 
+// GCPercent leaves about as much room for garbage whatever the size of the link cache. The cache counts
+// as live heap from the start, but costs a collection nothing, so room in proportion to it would be wasted.
+func (c *Config) GCPercent() int {
+	const roomMB, otherHeapMB, least = 64, 20, 10
+	liveMB := otherHeapMB
+	if c.has(RoleRedirect) {
+		liveMB += int(c.CacheMB)
+	}
+	return max(100*roomMB/liveMB, least)
+}
+
 // settingError names the setting that err is about.
 func settingError(name string, err error) error {
 	return fmt.Errorf("LINKWARD_%s: %w", name, err)

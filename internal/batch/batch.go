@@ -3,10 +3,14 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 	"time"
 )
+
+// ErrFull means that a call was turned away, because too many wait.
+var ErrFull = errors.New("too many calls are waiting")
 
 // Options bound the work of a Batcher.
 type Options struct {
@@ -17,6 +21,8 @@ type Options struct {
 	Patience time.Duration
 	// Size is the most calls in a batch.
 	Size int
+	// Queue, if set, is the most calls that wait for a batch to begin.
+	Queue int
 	// Timeout ends a batch. No caller's context does, since others depend on it.
 	Timeout time.Duration
 	// Pace, if set, holds each batch back until it returns. Calls that arrive meanwhile join the batch.
@@ -55,6 +61,10 @@ func (b *Batcher[In, Out]) Do(ctx context.Context, in In) (out Out, err error) {
 	}
 	c := &call[In, Out]{in: in, done: make(chan struct{})}
 	b.mu.Lock()
+	if b.options.Queue > 0 && len(b.waiting) >= b.options.Queue {
+		b.mu.Unlock()
+		return out, ErrFull
+	}
 	b.waiting = append(b.waiting, c)
 	started := b.startIfDue(ctx)
 	b.mu.Unlock()

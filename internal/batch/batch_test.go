@@ -104,3 +104,28 @@ func TestABatchThatHangsFailsItsCallsAndMakesRoom(t *testing.T) {
 		assert.NoError(t, err)
 	})
 }
+
+func TestACallPastTheQueueIsTurnedAwayAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := New(Options{Running: 1, Size: 10, Queue: 2, Timeout: time.Hour}, func(_ context.Context, ins []int) ([]int, error) {
+			time.Sleep(time.Second)
+			return ins, nil
+		})
+		start := time.Now()
+		var callers sync.WaitGroup
+		for in := range 3 {
+			callers.Go(func() {
+				_, err := b.Do(t.Context(), in)
+				assert.NoError(t, err, "one runs and two wait")
+			})
+			synctest.Wait()
+		}
+		_, err := b.Do(t.Context(), 3)
+		assert.ErrorIs(t, err, ErrFull)
+		assert.Zero(t, time.Since(start))
+
+		callers.Wait()
+		_, err = b.Do(t.Context(), 4)
+		assert.NoError(t, err)
+	})
+}

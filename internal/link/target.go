@@ -6,7 +6,7 @@ import (
 	"linkward/internal/evidence"
 )
 
-// Target is as much of a link as it takes to answer a visitor. Shared caches hold it as JSON.
+// Target is as much of a link as it takes to answer a visitor. Caches hold its rarer fields as JSON.
 type Target struct {
 	LinkID  int64  `json:"id"`
 	Code    string `json:"code"`

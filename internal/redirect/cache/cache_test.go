@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/audit"
+	"linkward/internal/batch"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
 	"linkward/internal/testenv"
@@ -249,8 +250,11 @@ func TestAFullQueueForRedisIsPassedBy(t *testing.T) {
 		require.NoError(t, err)
 		return tier
 	}
-	r.shared.waiting.Store(maxWaitingReads)
+	roomy := r.shared.reads
+	r.shared.reads = batch.New(batch.Options{Running: 1, Size: 1, Timeout: time.Minute},
+		func(context.Context, []string) ([]string, error) { return nil, batch.ErrFull })
 	assert.Equal(t, Primary, tierAfterAMiss())
-	r.shared.waiting.Add(-1)
+	assert.False(t, r.shared.down.Load(), "a full queue is no outage")
+	r.shared.reads = roomy
 	assert.Eventually(t, func() bool { return tierAfterAMiss() == Redis }, 10*time.Second, time.Millisecond)
 }

@@ -90,7 +90,7 @@ func (c *Cache) isFresh(e entry, now time.Duration) bool {
 // past its lifetime, or in an outage. One that would give "not found" may not, since the link may
 // have been made in the meantime.
 func (c *Cache) canStandIn(e entry, code string) bool {
-	if _, err := e.record.match(code); err != nil {
+	if _, err := e.record.find(code); err != nil {
 		return false
 	}
 	silence := c.silence(e, c.now())

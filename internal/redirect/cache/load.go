@@ -92,9 +92,7 @@ func (c *Cache) fetch(ctx context.Context, history string, key link.Key, from so
 	if err != nil {
 		return entry{}, NoTier, err
 	}
-	if isShareable(targets) {
-		c.shared.offer(history, key, datedCopy{readAt: readAt, record: packed})
-	}
+	c.shared.offer(history, key, datedCopy{readAt: readAt, record: packed})
 	return entry{found: true, record: packed, confirmed: asked, expires: asked + lifetime}, Primary, nil
 }
 

@@ -13,10 +13,16 @@ import (
 // record is the targets under one key, as both caches hold them. Being one run of bytes, it costs a
 // visit few trips to main memory and the collector nothing. With no targets, it is empty.
 //
-// Each target is four numbers, as unsigned varints: its id, its revision, 1 for an alias, and its expiry.
-// Four texts follow, each after its length: its code, status and destination, and JSON of the other
-// fields if any is set.
+// Each target is five numbers, as unsigned varints: its id, revision, flags, start and expiry. Four texts
+// follow, each after its length: its code, status and destination, and JSON of the other fields if any
+// is set. Those are set only where a visit costs a page or a query anyway.
 type record string
+
+const (
+	flagAlias = 1 << iota
+	flagPermanent
+	flagForwardQuery
+)
 
 // Target is a link as a visit finds it.
 type Target struct {
@@ -36,12 +42,9 @@ func newRecord(targets []link.Target) (record, error) {
 		if err != nil {
 			return "", fmt.Errorf("cache link %d: %w", t.LinkID, err)
 		}
-		var alias uint64
-		if t.IsAlias {
-			alias = 1
-		}
-		for _, number := range []uint64{uint64(t.LinkID), uint64(t.Revision), alias, uint64(packTime(t.ExpiresAt))} {
-			packed = binary.AppendUvarint(packed, number)
+		flags := flagIf(t.IsAlias, flagAlias) | flagIf(t.Controls.Permanent, flagPermanent) | flagIf(t.Controls.ForwardQuery, flagForwardQuery)
+		for _, number := range []int64{t.LinkID, int64(t.Revision), flags, packTime(t.Controls.StartsAt), packTime(t.ExpiresAt)} {
+			packed = binary.AppendUvarint(packed, uint64(number))
 		}
 		for _, text := range []string{t.Code, string(t.Recorded), t.URL, string(rare)} {
 			packed = append(binary.AppendUvarint(packed, uint64(len(text))), text...)
@@ -50,9 +53,17 @@ func newRecord(targets []link.Target) (record, error) {
 	return record(packed), nil
 }
 
+func flagIf(set bool, flag int64) int64 {
+	if set {
+		return flag
+	}
+	return 0
+}
+
 // rareFields clears what is packed, so that a field added to link.Target is never left out.
 func rareFields(t link.Target) ([]byte, error) {
 	t.LinkID, t.Revision, t.IsAlias, t.ExpiresAt, t.Code, t.Recorded, t.URL = 0, 0, false, time.Time{}, "", "", ""
+	t.Controls.Permanent, t.Controls.ForwardQuery, t.Controls.StartsAt = false, false, time.Time{}
 	if t == (link.Target{}) {
 		return nil, nil
 	}
@@ -68,45 +79,64 @@ func unpackTime(packed int64) time.Time {
 
 // match returns the target with exactly this code, or else the first alias, or else ErrUnknown.
 func (r record) match(code string) (*Target, error) {
-	var best packedTarget
-	for rest := (unpacker{rest: string(r)}); rest.rest != ""; {
-		next := rest.target()
-		if rest.damaged {
-			return nil, errDamaged
-		}
-		if next.code == code {
-			return next.unpack()
-		}
-		if next.alias && !best.alias {
+	packed, err := r.find(code)
+	if err != nil {
+		return nil, err
+	}
+	return packed.unpack()
+}
+
+func (r record) find(code string) (best packedTarget, err error) {
+	for next, sound := range r.targets {
+		switch {
+		case !sound:
+			return best, errDamaged
+		case next.code == code:
+			return next, nil
+		case next.has(flagAlias) && !best.has(flagAlias):
 			best = next
 		}
 	}
-	if !best.alias {
-		return nil, ErrUnknown
+	if !best.has(flagAlias) {
+		return best, ErrUnknown
 	}
-	return best.unpack()
+	return best, nil
+}
+
+func (r record) hasPending() bool {
+	for next := range r.targets {
+		if link.Status(next.status) == link.Pending {
+			return true
+		}
+	}
+	return false
 }
 
 // isSound reports whether a record that came from outside the process has targets, and all can be read.
 func (r record) isSound() bool {
-	rest := unpacker{rest: string(r)}
-	for more := true; more; more = rest.rest != "" {
-		next := rest.target()
-		if rest.damaged {
-			return false
-		}
-		if next.rare != "" && json.Unmarshal([]byte(next.rare), new(link.Target)) != nil {
+	for next, sound := range r.targets {
+		if !sound || next.rare != "" && json.Unmarshal([]byte(next.rare), new(link.Target)) != nil {
 			return false
 		}
 	}
-	return true
+	return r != ""
+}
+
+// targets ends after one that is not sound.
+func (r record) targets(yield func(next packedTarget, sound bool) bool) {
+	for rest := (unpacker{rest: string(r)}); rest.rest != "" && !rest.damaged; {
+		if next := rest.target(); !yield(next, !rest.damaged) {
+			return
+		}
+	}
 }
 
 type packedTarget struct {
-	linkID, revision, expiresAt int64
-	alias                       bool
-	code, status, url, rare     string
+	linkID, revision, flags, startsAt, expiresAt int64
+	code, status, url, rare                      string
 }
+
+func (p packedTarget) has(flag int64) bool { return p.flags&flag != 0 }
 
 func (p packedTarget) unpack() (*Target, error) {
 	t := new(Target)
@@ -115,7 +145,8 @@ func (p packedTarget) unpack() (*Target, error) {
 			return nil, errors.Join(errDamaged, err)
 		}
 	}
-	t.LinkID, t.Revision, t.IsAlias, t.ExpiresAt = p.linkID, int32(p.revision), p.alias, unpackTime(p.expiresAt)
+	t.LinkID, t.Revision, t.IsAlias, t.ExpiresAt = p.linkID, int32(p.revision), p.has(flagAlias), unpackTime(p.expiresAt)
+	t.Controls.Permanent, t.Controls.ForwardQuery, t.Controls.StartsAt = p.has(flagPermanent), p.has(flagForwardQuery), unpackTime(p.startsAt)
 	t.Code, t.Recorded, t.URL, t.location[0] = p.code, link.Status(p.status), p.url, p.url
 	return t, nil
 }
@@ -128,7 +159,7 @@ type unpacker struct {
 
 func (u *unpacker) target() packedTarget {
 	return packedTarget{
-		linkID: u.number(), revision: u.number(), alias: u.number() == 1, expiresAt: u.number(),
+		linkID: u.number(), revision: u.number(), flags: u.number(), startsAt: u.number(), expiresAt: u.number(),
 		code: u.text(), status: u.text(), url: u.text(), rare: u.text(),
 	}
 }

@@ -17,6 +17,8 @@ func sampleTargets() []link.Target {
 		{LinkID: 1, Code: "abC", Recorded: link.Pending},
 		{LinkID: 1 << 62, Code: "ABC", IsAlias: true, Recorded: link.Active, Revision: 1<<31 - 1, URL: "https://example.com/" + strings.Repeat("é", 4000)},
 		{LinkID: 3, Code: "Abc", IsAlias: true, Recorded: link.Active, ExpiresAt: time.Unix(0, 0).UTC()},
+		{LinkID: 5, Code: "ABc", Recorded: link.Active, Controls: link.Controls{Permanent: true}},
+		{LinkID: 6, Code: "aBC", Recorded: link.Active, Controls: link.Controls{ForwardQuery: true, StartsAt: at}},
 		{
 			LinkID: 4, Code: "aBc", Recorded: link.Warned, Revision: 2, URL: "https://example.com/", ExpiresAt: at.AddDate(9000, 0, 0),
 			Controls: link.Controls{PasswordHash: "hash", MaxClicks: 3, StartsAt: at, ForwardQuery: true, Permanent: true, SingleUse: true},
@@ -46,9 +48,17 @@ func TestARecordGivesBackEachTargetWhole(t *testing.T) {
 	assert.ErrorIs(t, err, ErrUnknown)
 }
 
+func TestALinkThatRedirectsFromTheCacheNeedsNoJSON(t *testing.T) {
+	for _, target := range sampleTargets()[:5] {
+		rare, err := rareFields(target)
+		require.NoError(t, err)
+		assert.Empty(t, string(rare))
+	}
+}
+
 // A copy that lost its end would otherwise lose its password.
 func TestACopyThatIsCutShortOrGarbledIsRefused(t *testing.T) {
-	packed, err := newRecord(sampleTargets()[3:])
+	packed, err := newRecord(sampleTargets()[5:])
 	require.NoError(t, err)
 	sent := datedCopy{readAt: time.UnixMicro(1_800_000_000_000_001).UTC(), record: packed}
 	encoded := string(sent.encode())

@@ -51,7 +51,7 @@ func (c *Cache) fetchReplica(ctx context.Context, history string, key link.Key) 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	e := c.admit(history, key, found)
-	if e.found && isShareable(targets) {
+	if e.found {
 		c.shared.offer(history, key, found)
 	}
 	return e

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"strconv"
 	"sync/atomic"
 	"time"
@@ -67,9 +66,7 @@ type shared struct {
 	reads  *batch.Batcher[string, string]
 	writes chan sharedWrite
 	down   atomic.Bool
-	// waiting counts the visitors in get.
-	waiting atomic.Int32
-	log     *slog.Logger
+	log    *slog.Logger
 }
 
 func newShared(url string, log *slog.Logger) (*shared, error) {
@@ -79,7 +76,9 @@ func newShared(url string, log *slog.Logger) (*shared, error) {
 		return nil, fmt.Errorf("read the Redis URL: %w", err)
 	}
 	s := &shared{client: client, writes: make(chan sharedWrite, maxQueuedWrites), log: log}
-	s.reads = batch.New(batch.Options{Running: sharedReaders, Size: maxReadsPerBatch, Timeout: sharedReadTimeout}, s.readBatch)
+	s.reads = batch.New(batch.Options{
+		Running: sharedReaders, Size: maxReadsPerBatch, Queue: maxWaitingReads, Timeout: sharedReadTimeout,
+	}, s.readBatch)
 	return s, nil
 }
 
@@ -90,8 +89,7 @@ func sharedName(history string, key link.Key) string {
 }
 
 func (s *shared) get(ctx context.Context, history string, key link.Key) (found datedCopy, ok bool) {
-	defer s.waiting.Add(-1)
-	if s.waiting.Add(1) > maxWaitingReads || history == "" || s.down.Load() {
+	if history == "" || s.down.Load() {
 		return found, false
 	}
 	// A batch's time is short, so the visitor need not be watched meanwhile.
@@ -121,14 +119,10 @@ func (s *shared) readBatch(ctx context.Context, names []string) ([]string, error
 	return values, nil
 }
 
-// isShareable refuses a miss, which would let a scanner fill Redis, and a pending link, which is about to change.
-func isShareable(targets []link.Target) bool {
-	return len(targets) > 0 && !slices.ContainsFunc(targets, func(t link.Target) bool { return t.Recorded == link.Pending })
-}
-
-// offer queues a copy for writing, unless the queue is full.
+// offer queues a copy for writing, unless the queue is full. It refuses a miss, which would let a
+// scanner fill Redis, and a pending link, which is about to change.
 func (s *shared) offer(history string, key link.Key, value datedCopy) {
-	if history == "" || s.down.Load() {
+	if history == "" || s.down.Load() || value.record == "" || value.record.hasPending() {
 		return
 	}
 	select {
