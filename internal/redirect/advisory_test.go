@@ -40,7 +40,7 @@ func TestPagesKeepGooglesTerms(t *testing.T) {
 			page := func(kind string) string {
 				answer := p.get("/" + kind + "-" + string(severity))
 				assert.Equal(t, status, answer.Code)
-				w.sharedName(kind + "-" + string(severity))
+				w.share(p, kind+"-"+string(severity))
 				return answer.Body.String()
 			}
 			fresh, stale, feed := page("fresh"), page("stale"), page("feed")

@@ -121,13 +121,17 @@ func (w *world) change(through *postgres.DB, id int64, changes ...change) {
 	}
 }
 
-// sharedName waits for the code's copy to reach Redis, and returns its name there.
-func (w *world) sharedName(code string) (name string) {
+// share has a process redirect a code until its copy is in Redis, and returns the copy's name there.
+// One visit may not do: a process writes nothing for a while after Redis was slow.
+func (w *world) share(p *process, code string) (name string) {
+	w.t.Helper()
 	client := w.redis.Client()
 	require.Eventually(w.t, func() bool {
+		p.Evict([]link.Key{link.KeyOf(link.DefaultDomainID, code)})
+		p.get("/" + code)
 		name = strings.Join(client.Keys(w.t.Context(), "linkward:link:*:"+code).Val(), "")
 		return name != ""
-	}, deadline, tick)
+	}, deadline, 10*tick)
 	return name
 }
 

@@ -94,14 +94,14 @@ func TestPostgresOutOfReach(t *testing.T) {
 	p := w.startAt(cable.url, time.Hour)
 	require.Equal(t, http.StatusFound, p.get("/cached").Code)
 	require.Equal(t, http.StatusNotFound, p.get("/unknown").Code)
-	require.Equal(t, http.StatusFound, w.start().get("/shared").Code)
-	w.sharedName("shared")
+	w.share(w.start(), "shared")
 
 	cable.cut()
 	p.awaitStatus("/unknown", http.StatusServiceUnavailable)
-	for path, status := range map[string]int{"/cached": 302, "/shared": 302, "/uncached": 503, "/CACHED": 503, "/junk.php": 404} {
+	for path, status := range map[string]int{"/cached": 302, "/uncached": 503, "/CACHED": 503, "/junk.php": 404} {
 		assert.Equal(t, status, p.get(path).Code, path)
 	}
+	p.awaitStatus("/shared", http.StatusFound) // a slow Redis is passed by for a second
 	require.NoError(t, p.Ready())
 
 	w.change(w.db, id, disable)
@@ -129,8 +129,7 @@ func TestAFollowerStuckOnADeadConnectionVouchesForNothing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	id := w.add("abc", harmless, approve)
-	require.Equal(t, http.StatusFound, w.start().get("/abc").Code)
-	w.sharedName("abc")
+	w.share(w.start(), "abc")
 	cable := w.cable(true)
 	p := w.startAt(cable.url, time.Hour)
 	require.Equal(t, http.StatusFound, p.get("/abc").Code)

@@ -42,7 +42,7 @@ func TestRevocationWhateverRedisDoes(t *testing.T) {
 			caller, other := w.start(), w.start()
 			require.Equal(t, http.StatusFound, caller.get("/abc").Code)
 			require.Equal(t, http.StatusFound, other.get("/abc").Code)
-			w.sharedName("abc")
+			w.share(caller, "abc")
 
 			fault(w.redis)
 			w.change(caller.db, id, disable)
@@ -71,7 +71,7 @@ func TestAnOldCopyPutBackInRedisIsIgnored(t *testing.T) {
 	id := w.add("abc", harmless, approve)
 	reader, running := w.start(), w.start()
 	require.Equal(t, http.StatusFound, reader.get("/abc").Code)
-	name, client := w.sharedName("abc"), w.redis.Client()
+	name, client := w.share(reader, "abc"), w.redis.Client()
 	old := client.Get(t.Context(), name).Val()
 
 	w.change(w.db, id, disable)
@@ -109,7 +109,7 @@ func TestANewEpochResetsEveryCache(t *testing.T) {
 	w.add("abc", harmless, approve)
 	p := w.start()
 	require.Equal(t, http.StatusFound, p.get("/abc").Code)
-	w.sharedName("abc")
+	w.share(p, "abc")
 	w.exec(`UPDATE links SET status = 'disabled'; UPDATE deployment SET epoch = gen_random_uuid()`)
 	p.requireStops("/abc")
 }

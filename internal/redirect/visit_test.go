@@ -76,7 +76,7 @@ func TestLocationIsUntouched(t *testing.T) {
 	for i, url := range urls {
 		code := fmt.Sprint("code", i)
 		assert.Equal(t, url, first.get("/"+code+"?x=1").Header().Get("Location"))
-		w.sharedName(code)
+		w.share(first, code)
 		assert.Equal(t, url, second.get("/"+code).Header().Get("Location"))
 	}
 }

@@ -68,15 +68,15 @@ func TestAClientFollowsTheMasterThereAndBack(t *testing.T) {
 	t.Parallel()
 	group := testenv.Sentinel(t)
 	client := open(t, group.URL+"/2")
-	masterPort := func() string {
-		require.Eventually(t, func() bool { return client.Set(t.Context(), "key", "value", 0).Err() == nil }, time.Minute, 20*time.Millisecond)
-		return client.ConfigGet(t.Context(), "port").Val()["port"]
+	// The sentinel is asked each time, since on a stalled machine it may fail over unasked.
+	writesToTheMaster := func() bool {
+		return client.Set(t.Context(), "key", "value", 0).Err() == nil && client.ConfigGet(t.Context(), "port").Val()["port"] == group.MasterPort()
 	}
-	first := masterPort()
-	group.Failover()
-	require.NotEqual(t, first, masterPort())
-	group.Failover()
-	require.Equal(t, first, masterPort())
+	require.Eventually(t, writesToTheMaster, time.Minute, 20*time.Millisecond)
+	for range 2 {
+		group.Failover()
+		require.Eventually(t, writesToTheMaster, time.Minute, 20*time.Millisecond)
+	}
 }
 
 func TestEvictionTakesAPolicyAndALimit(t *testing.T) {

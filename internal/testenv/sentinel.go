@@ -46,14 +46,15 @@ func (g *SentinelGroup) Failover() {
 		replicas := g.sentinel.Replicas(ctx, masterName).Val()
 		return len(replicas) == 1 && replicas[0]["flags"] == "slave" && replicas[0]["master-link-status"] == "ok"
 	})
-	masterPort := func() string { return g.sentinel.Master(ctx, masterName).Val()["port"] }
-	master, replica := g.servers[0], g.servers[1]
-	if masterPort() == replica.port {
-		master, replica = replica, master
-	}
+	master, replica := g.roles()
 	master.kill()
-	g.watcher.await("promote the replica", func() bool { return masterPort() == replica.port })
+	g.watcher.await("promote the replica", func() bool { return g.MasterPort() == replica.port })
 	master.follow(replica)
+}
+
+// MasterPort returns the port of the server that the sentinel now names.
+func (g *SentinelGroup) MasterPort() string {
+	return g.sentinel.Master(context.Background(), masterName).Val()["port"]
 }
 
 func replicating() []string { return []string{`save ""`, "repl-diskless-sync-delay 0"} }

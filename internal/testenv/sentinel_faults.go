@@ -47,7 +47,7 @@ func (g *SentinelGroup) Wipe() {
 }
 
 func (g *SentinelGroup) roles() (master, replica *redisNode) {
-	if g.sentinel.Master(context.Background(), masterName).Val()["port"] == g.servers[1].port {
+	if g.MasterPort() == g.servers[1].port {
 		return g.servers[1], g.servers[0]
 	}
 	return g.servers[0], g.servers[1]
