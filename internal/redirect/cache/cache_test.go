@@ -73,6 +73,21 @@ func (r *rig) status() link.Status {
 	return target.Recorded
 }
 
+// offered reads the link from PostgreSQL, and returns the copy that this offers to Redis.
+func (r *rig) offered() sharedWrite {
+	r.shared.down.Store(false) // a loaded machine can miss the timeout
+	_, _, err := r.fetch(r.t.Context(), r.floors.cursor.History, r.link.Key(), fromPrimary)
+	require.NoError(r.t, err)
+	require.NotEmpty(r.t, r.shared.writes)
+	return <-r.shared.writes
+}
+
+// share puts a copy of the link in Redis.
+func (r *rig) share() {
+	write := r.offered()
+	require.Eventually(r.t, func() bool { return r.shared.writeBatch(r.t.Context(), write) == nil }, 10*time.Second, time.Millisecond)
+}
+
 func (r *rig) deleteLink() {
 	_, err := r.db.ChangeLinks(r.t.Context(), []int64{r.link.ID}, func(l *link.Link) error {
 		l.Delete(systemAct())
@@ -92,7 +107,7 @@ func TestASlowReaderCannotPutBackARevokedLink(t *testing.T) {
 			r.loads[key] = slow
 			old, _, err := r.fetch(t.Context(), history, key, fromPrimary)
 			require.NoError(t, err)
-			require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+			r.share()
 			require.Eventually(t, func() bool {
 				r.shared.down.Store(false) // a loaded machine can miss the timeout
 				return r.fetchShared(t.Context(), key).found
@@ -166,7 +181,7 @@ func TestAGapInTheLogDropsEveryCopy(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			require.Equal(t, link.Active, r.status())
-			require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+			r.share()
 			r.exec(`UPDATE links SET status = 'disabled'`)
 			gap(r)
 			assert.Equal(t, link.Disabled, r.status())
@@ -216,7 +231,7 @@ func TestAnImportLeavesHotLinksCached(t *testing.T) {
 func TestACopyInRedisDoesNotReplaceALaterReading(t *testing.T) {
 	r := newRig(t)
 	require.Equal(t, link.Active, r.status())
-	require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+	r.share()
 	deleted, err := newRecord([]link.Target{{Code: "abc", Recorded: link.Deleted}})
 	require.NoError(t, err)
 	later := entry{found: true, record: deleted, confirmed: r.now() + time.Hour, expires: time.Hour}
@@ -231,9 +246,7 @@ func TestACopyInRedisDoesNotReplaceALaterReading(t *testing.T) {
 
 func TestACopyFromAnotherHistoryIsRefused(t *testing.T) {
 	r := newRig(t)
-	_, _, err := r.fetch(t.Context(), r.floors.cursor.History, r.link.Key(), fromPrimary)
-	require.NoError(t, err)
-	found := (<-r.shared.writes).value
+	found := r.offered().value
 	assert.True(t, r.admit(r.floors.cursor.History, r.link.Key(), found).found)
 	assert.Zero(t, r.admit("before a restore", r.link.Key(), found))
 }
@@ -241,7 +254,7 @@ func TestACopyFromAnotherHistoryIsRefused(t *testing.T) {
 func TestAFullQueueForRedisIsPassedBy(t *testing.T) {
 	r := newRig(t)
 	require.Equal(t, link.Active, r.status())
-	require.NoError(t, r.shared.writeBatch(t.Context(), <-r.shared.writes))
+	r.share()
 	tierAfterAMiss := func() Tier {
 		r.memory.remove(r.link.Key())
 		r.shared.down.Store(false) // a loaded machine can miss the timeout

@@ -82,6 +82,7 @@ func (g *region) read(c *Cache, code string) *Target {
 	c.memory.remove(key)
 	e, err := c.fetchShared(g.t.Context(), key), error(nil)
 	if !e.found {
+		c.shared.down.Store(false) // a loaded machine can miss the timeout
 		e, _, err = c.fetch(g.t.Context(), c.floors.cursor.History, key, fromAnywhere)
 	}
 	require.NoError(g.t, err)
@@ -129,6 +130,7 @@ func paused(g *region) {
 	}
 	var beat time.Time
 	require.NoError(t, g.conn.QueryRow(t.Context(), `SELECT at FROM heartbeat`).Scan(&beat))
+	require.NotEmpty(t, c.shared.writes)
 	assert.Equal(t, beat, (<-c.shared.writes).value.readAt, "Redis gets the copy's true age")
 
 	g.add("new")
