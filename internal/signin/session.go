@@ -22,10 +22,20 @@ type Session struct {
 	Lifetime time.Duration
 	// AwaitsCode marks a session that is good for nothing but Confirm.
 	AwaitsCode bool
+	// Mark is for the browser to keep past the session's end, and to give with its next Attempt.
+	Mark string
+}
+
+// Attempt is a try at signing in.
+type Attempt struct {
+	Email, Password string
+	From            netip.Addr
+	// Mark is that of the browser's last Session, if it had one.
+	Mark string
 }
 
 func (h *holder) startSession(ctx context.Context, awaitsCode bool) (Session, error) {
-	session := Session{Token: rand.Text(), Lifetime: sessionLifetime, AwaitsCode: awaitsCode}
+	session := Session{Token: rand.Text(), Lifetime: sessionLifetime, AwaitsCode: awaitsCode, Mark: markFor(h.PasswordHash)}
 	if awaitsCode {
 		session.Lifetime = codePatience
 	}
@@ -44,15 +54,20 @@ func (h *holder) startAfresh(ctx context.Context, action audit.Action, awaitsCod
 }
 
 // SignIn starts a session. An unknown address gets the same answer as a wrong password, after the same work.
-func (s *Service) SignIn(ctx context.Context, email, plain string, from netip.Addr) (session Session, err error) {
-	if email, err = identity.ParseEmail(email); err != nil {
+func (s *Service) SignIn(ctx context.Context, attempt Attempt) (session Session, err error) {
+	email, err := identity.ParseEmail(attempt.Email)
+	if err != nil {
 		return Session{}, err
 	}
-	if err := s.Limiter.Spend(ctx, 1, clientPasswords(from), emailPasswords(email)); err != nil {
+	guesses, err := s.guessesAt(ctx, email, attempt.Mark)
+	if err != nil {
+		return Session{}, err
+	}
+	if err := s.Limiter.Spend(ctx, 1, clientPasswords(attempt.From), guesses); err != nil {
 		return Session{}, err
 	}
 	wrong := problem.InField("password", "wrong_password", "The e-mail address or the password is wrong.")
-	err = s.withPassword(ctx, email, plain, wrong, func(h *holder) (err error) {
+	err = s.withPassword(ctx, email, attempt.Password, wrong, func(h *holder) (err error) {
 		session, err = h.startSession(ctx, h.HasSecondFactor())
 		return err
 	})

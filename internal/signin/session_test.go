@@ -71,7 +71,7 @@ func TestChangingThePasswordAndSigningOut(t *testing.T) {
 	changed, err := f.ChangePassword(t.Context(), owner, phrase, otherPhrase)
 	require.NoError(t, err)
 	require.Zero(t, f.who(first))
-	_, err = f.SignIn(t.Context(), owner.Email, phrase, home)
+	_, err = f.try(owner.Email, phrase, home)
 	requireProblem(t, err, "wrong_password")
 
 	phone := f.signIn(owner.Email, otherPhrase)
@@ -92,9 +92,9 @@ func TestSuspensionAndErasureEndSessions(t *testing.T) {
 	_, err := f.accounts.Suspend(t.Context(), admin, owner.ID, "Spam.")
 	require.NoError(t, err)
 	require.Zero(t, f.who(session))
-	_, err = f.SignIn(t.Context(), owner.Email, phrase, home)
+	_, err = f.try(owner.Email, phrase, home)
 	requireProblem(t, err, "account_suspended")
-	_, err = f.SignIn(t.Context(), owner.Email, otherPhrase, home)
+	_, err = f.try(owner.Email, otherPhrase, home)
 	requireProblem(t, err, "wrong_password")
 	require.NoError(t, f.Forgot(t.Context(), owner.Email, home))
 	require.Empty(t, f.column(`SELECT subject FROM outbox`))
@@ -115,10 +115,10 @@ func TestSignInTellsNothingOfWhoExists(t *testing.T) {
 	f := setup(t)
 	f.join("owner@example.com", identity.Member)
 	f.add("no-password@example.com", identity.Member)
-	_, want := f.SignIn(t.Context(), "owner@example.com", otherPhrase, home)
+	_, want := f.try("owner@example.com", otherPhrase, home)
 	requireProblem(t, want, "wrong_password")
 	for _, email := range []string{"no-password@example.com", "nobody@example.com"} {
-		_, err := f.SignIn(t.Context(), email, "", home)
+		_, err := f.try(email, "", home)
 		require.Equal(t, want, err)
 	}
 }
@@ -127,19 +127,44 @@ func TestGuessesAreLimited(t *testing.T) {
 	f := setup(t)
 	owner, _ := f.join("owner@example.com", identity.Member)
 	for n := range signin.PasswordsPerEmailPerHour {
-		_, err := f.SignIn(t.Context(), owner.Email, otherPhrase, client(n))
+		_, err := f.try(owner.Email, otherPhrase, client(n))
 		requireProblem(t, err, "wrong_password")
 	}
-	_, err := f.SignIn(t.Context(), owner.Email, phrase, client(99))
+	_, err := f.try(owner.Email, phrase, client(99))
 	require.ErrorContains(t, err, "passwords for this e-mail address")
 	require.Equal(t, owner, f.who(f.setPassword(f.link(owner.Email), phrase)), "a link gets past someone else's guessing")
 
 	// This bucket refills within seconds, so only the order of events is certain.
 	limited := false
 	for n := 0; n < 10*signin.PasswordsPerClientPerMinute && !limited; n++ {
-		_, err = f.SignIn(t.Context(), fmt.Sprintf("nobody%d@example.com", n), phrase, client(100))
+		_, err = f.try(fmt.Sprintf("nobody%d@example.com", n), phrase, client(100))
 		limited = problem.Is(err, problem.RateLimited)
 		require.False(t, limited && n < signin.PasswordsPerClientPerMinute)
 	}
 	require.ErrorContains(t, err, "passwords from your network")
+}
+
+func TestAStrangersGuessesDoNotLockOutAKnownBrowser(t *testing.T) {
+	f := setup(t)
+	owner, outdated := f.join("owner@example.com", identity.Member)
+	known := f.setPassword(f.link(owner.Email), phrase)
+	_, strangers := f.join("stranger@example.com", identity.Member)
+	clients := 0
+	try := func(plain, mark string) error {
+		clients++
+		_, err := f.SignIn(t.Context(), signin.Attempt{Email: owner.Email, Password: plain, From: client(clients), Mark: mark})
+		return err
+	}
+	for range signin.PasswordsPerEmailPerHour {
+		requireProblem(t, try(otherPhrase, ""), "wrong_password")
+	}
+	for _, mark := range []string{"", "made up", strangers.Mark, outdated.Mark} {
+		require.ErrorContains(t, try(phrase, mark), "passwords for this e-mail address", mark)
+	}
+	require.NoError(t, try(phrase, known.Mark))
+
+	for range signin.PasswordsPerEmailPerHour - 1 {
+		requireProblem(t, try(otherPhrase, known.Mark), "wrong_password")
+	}
+	require.ErrorContains(t, try(phrase, known.Mark), "passwords for this e-mail address", "a stolen mark buys few guesses")
 }

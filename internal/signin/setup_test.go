@@ -99,9 +99,14 @@ func (f *fixture) setPassword(token, plain string) signin.Session {
 	return session
 }
 
+// try signs in from a browser that has never done so.
+func (f *fixture) try(email, plain string, from netip.Addr) (signin.Session, error) {
+	return f.SignIn(f.t.Context(), signin.Attempt{Email: email, Password: plain, From: from})
+}
+
 func (f *fixture) signIn(email, plain string) signin.Session {
 	f.t.Helper()
-	session, err := f.SignIn(f.t.Context(), email, plain, home)
+	session, err := f.try(email, plain, home)
 	require.NoError(f.t, err)
 	return session
 }

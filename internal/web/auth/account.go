@@ -24,7 +24,7 @@ func (p *pages) changePassword(r *ui.Request) error {
 	if err != nil {
 		return accountPage.Refuse(r, factor, err)
 	}
-	r.StartSession(session.Token, session.Lifetime)
+	start(r, session)
 	return r.Redirect(accountPath, "Your password is changed, and other browsers are signed out.")
 }
 

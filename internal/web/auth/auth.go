@@ -55,11 +55,16 @@ func (p *pages) enter(r *ui.Request, session signin.Session) error {
 	if err := p.SignIns.SignOut(r.Context(), r.SessionToken()); err != nil {
 		return err
 	}
-	r.StartSession(session.Token, session.Lifetime)
+	start(r, session)
 	if session.AwaitsCode {
 		return r.Redirect(withNext(r, codePath), "")
 	}
 	return r.Redirect(r.Query("next"), "")
+}
+
+func start(r *ui.Request, session signin.Session) {
+	r.StartSession(session.Token, session.Lifetime)
+	r.KeepMark(session.Mark, signin.MarkLifetime)
 }
 
 func withNext(r *ui.Request, path string) string {

@@ -61,7 +61,7 @@ func (p *pages) enrol(r *ui.Request) error {
 	if err != nil {
 		return p.refuseSecondFactor(r, err)
 	}
-	r.StartSession(session.Token, session.Lifetime)
+	start(r, session)
 	r.MustEnrol = false
 	return recoveryPage.Show(r, codes)
 }
@@ -83,6 +83,6 @@ func (p *pages) removeSecondFactor(r *ui.Request) error {
 	if err != nil {
 		return p.refuseSecondFactor(r, err)
 	}
-	r.StartSession(session.Token, session.Lifetime)
+	start(r, session)
 	return r.Redirect(accountPath, "Your second factor is off.")
 }

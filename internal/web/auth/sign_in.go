@@ -2,6 +2,7 @@ package auth
 
 import (
 	"linkward/internal/problem"
+	"linkward/internal/signin"
 	"linkward/internal/web/ui"
 )
 
@@ -27,7 +28,9 @@ func (p *pages) showSignIn(r *ui.Request) error {
 }
 
 func (p *pages) signIn(r *ui.Request) error {
-	session, err := p.SignIns.SignIn(r.Context(), r.Value("email"), r.Value("password"), r.Addr)
+	session, err := p.SignIns.SignIn(r.Context(), signin.Attempt{
+		Email: r.Value("email"), Password: r.Value("password"), From: r.Addr, Mark: r.Mark(),
+	})
 	if err != nil {
 		return signInPage.Refuse(r, p.signInView(r, ui.SignInPath), err)
 	}

@@ -12,6 +12,7 @@ import (
 const (
 	sessionCookie = "linkward_session"
 	zoneCookie    = "linkward_zone"
+	markCookie    = "linkward_known"
 	noticeCookie  = "linkward_notice"
 
 	noticeLifetime = time.Minute
@@ -31,6 +32,14 @@ func (r *Request) StartSession(token string, lifetime time.Duration) {
 
 // EndSession has the browser forget its session.
 func (r *Request) EndSession() { r.setCookie(sessionCookie, "", expired) }
+
+// Mark returns what shows that the browser has signed in before, if it has.
+func (r *Request) Mark() string { return r.cookie(markCookie) }
+
+// KeepMark gives the browser a mark that outlasts its session.
+func (r *Request) KeepMark(mark string, lifetime time.Duration) {
+	r.setCookie(markCookie, mark, lifetime)
+}
 
 // Zone returns the browser's time zone at sign-in, or else UTC.
 func (r *Request) Zone() *time.Location {
