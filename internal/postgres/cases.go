@@ -27,6 +27,19 @@ const (
 		  AND (n.outcome <> 'lapsed' OR c.causes <@ '{verdict,lockdown,appeal}')
 		  AND NOT EXISTS (SELECT FROM appeals a WHERE a.link_id = c.link_id AND a.decided_at IS NULL)`
 
+	// reopenCases takes links that an undo has released. If a takedown was the last word on one, what
+	// its case asked is unanswered again. It comes back on its own, since its group may have another by now.
+	reopenCases = `
+		WITH reopened AS (
+			UPDATE cases c SET closed_at = NULL, closed_by = NULL, outcome = NULL, claimed_by = NULL, claimed_until = NULL, case_group = NULL
+			FROM links l
+			WHERE l.id = ANY($1) AND c.link_id = l.id AND c.outcome = 'disabled'
+			  AND (l.status IN ('warned', 'pending') OR l.status = 'active' AND NOT c.causes <@ '{verdict,lockdown,appeal}')
+			  AND EXISTS (SELECT FROM restrictions r WHERE r.link_id = l.id AND r.takedown_id IS NOT NULL AND r.created_at = c.closed_at)
+			  AND NOT EXISTS (SELECT FROM cases later WHERE later.link_id = l.id AND later.id > c.id AND later.outcome IS DISTINCT FROM 'lapsed')
+			RETURNING c.id)
+		UPDATE reports SET outcome = NULL WHERE case_id IN (SELECT id FROM reopened)`
+
 	grantAppeals = `
 		UPDATE appeals a SET decided_at = n.decided_at, decided_by = n.decided_by, granted = true, reason = n.reason
 		FROM json_populate_recordset(NULL::appeals, $1) n
@@ -74,6 +87,8 @@ type caseWrites struct {
 	ids      []int64
 	// grouped holds the links that share a case with others, and restored those of them that a person has restored.
 	grouped, restored []int64
+	// released holds the links from which a takedown was lifted.
+	released []int64
 }
 
 func (w *caseWrites) add(l *link.Link, unsaved link.Unsaved) {
@@ -106,6 +121,9 @@ func (w *caseWrites) add(l *link.Link, unsaved link.Unsaved) {
 	if grouped && outcome == link.OutcomeRestored {
 		w.restored = append(w.restored, l.ID)
 	}
+	if last.Action == link.ActionTakedownUndone {
+		w.released = append(w.released, l.ID)
+	}
 	if decided {
 		w.closings, w.ids = append(w.closings, closingRow{l.ID, last.At, last.Actor.AccountID, outcome}), append(w.ids, l.ID)
 	}
@@ -118,6 +136,7 @@ func (w *caseWrites) queue(batch *pgx.Batch) {
 	if len(w.closings) > 0 {
 		batch.Queue(closeCases, w.closings, w.ids)
 	}
+	queueRows(batch, reopenCases, w.released)
 	queueRows(batch, openCases, w.openings)
 	queueRows(batch, openGroupCases, w.grouped)
 	queueRows(batch, rescanClearedGroups, w.restored)
