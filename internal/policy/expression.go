@@ -94,7 +94,7 @@ func newScopes() (s scopes, err error) {
 	s.whenAlone, err = cel.NewEnv(
 		ext.NativeTypes(signal, account, link, ext.ParseStructTags(true)),
 		ext.Strings(),
-		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateRegexLiterals()),
+		cel.ASTValidators(cel.ValidateDurationLiterals(), cel.ValidateRegexLiterals(), spelling{}),
 		cel.Variable("account", cel.ObjectType(account.String())),
 		cel.Variable("link", cel.ObjectType(link.String())),
 	)

@@ -40,6 +40,12 @@ func TestMistakesInRulesNameFileAndLine(t *testing.T) {
 		{condition, "evidence: signal.name ==", "3: Syntax error"},
 		{condition, "evidence: signal.nam == ''", "3: undefined field 'nam'"},
 		{condition, "evidence: signal.name", "3: the expression gives a string"},
+		{`"cloaked"`, `"cloked"`, `3: name is never "cloked"; it is one of [`},
+		{`== "cloaked"`, `in ["cloaked", "Listed"]`, `3: name is never "Listed"`},
+		{condition, `evidence: signal.category != "phising"`, `3: category is never "phising"`},
+		{condition, `when: (true && "trustd" == account.trust)`, `3: trust is never "trustd"`},
+		{condition, `when: account.role == "mod"`, `3: role is never "mod"`},
+		{condition, condition + "\n  when: signals.all(s, s.name == 'clean')", `4: name is never "clean"`},
 		{condition, "when: link.age < 3", "3: found no matching overload"},
 		{condition, "when: link.age < duration('3d')", "3: invalid duration"},
 		{condition, "when: link.url.matches('(')", "3: invalid matches"},
@@ -73,7 +79,7 @@ func TestRulesReplaceOrExtendAsPeopleSaveThem(t *testing.T) {
 func TestAFailingExampleNamesItsLine(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct{ old, written, want string }{
-		{`"cloaked"`, `"cloked"`, "should match, but ignores,"},
+		{`"cloaked"`, `"listed"`, "should match, but ignores,"},
 		{"matches:", "ignores:", "should ignore, but matches,"},
 		{`signal.name == "cloaked"`, "1 / link.clicks == 0", "fails (division by zero) on"},
 	} {
