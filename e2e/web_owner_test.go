@@ -225,6 +225,7 @@ func TestAnOwnerImportsAndManagesKeys(t *testing.T) {
 	tab.Await("Nothing has been imported yet.")
 	assert.Contains(t, tab.Text(), browser.Markup)
 	assert.Contains(t, tab.Text(), "3\tThe destination has the scheme \"ftp\"")
+	assert.Contains(t, tab.Download("The bad rows, to mend and import", "rejects.csv"), "ftp://")
 	assert.Empty(t, api.List().Items)
 	tab.Inspect("import")
 	tab.Click("Import 30 links")

@@ -54,9 +54,7 @@ func Open(t testing.TB, p *harness.Process) *Tab {
 	require.NoError(t, chromedp.Listen(ctx, tab.watch.note))
 	// Only one window has the real focus, and tabs run in parallel.
 	call(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	own := chromedp.FromContext(ctx).BrowserContextID
-	_, err = chromedp.CallBrowser(ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny", BrowserContextID: own})
-	require.NoError(t, err)
+	tab.treatDownloads(cdpbrowser.SetDownloadBehaviorParams{Behavior: "deny"})
 	tab.resize(desktop)
 	tab.prefer(light)
 	return tab

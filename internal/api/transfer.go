@@ -66,6 +66,8 @@ type importView struct {
 	Present  int          `json:"already_present" doc:"Links that were there already."`
 	Rejected int          `json:"rejected" doc:"Bad rows."`
 	Rejects  []rejectView `json:"rejects" doc:"The first 1000 bad rows."`
+	// A field, since the answer must also say what went in.
+	RejectsFile string `json:"rejects_file" doc:"The first 2 MiB of bad rows with their causes, as CSV or JSON like the upload. Mend it and import it."`
 }
 
 type rejectView struct {
@@ -95,8 +97,8 @@ func (s *server) importLinks(ctx context.Context, who caller, in *importInput) (
 			view.Rejects = append(view.Rejects, rejectView{Line: row.Line, Code: cause.Code, Detail: cause.Detail})
 		}
 	}
-	summary, err := s.Transfers.Upload(ctx, shortener.Caller(who), &upload{exchange: c}, zone, options)
-	view.Imported, view.Present, view.Rejected = summary.Imported, summary.Present, summary.Rejected
+	done, err := s.Transfers.Upload(ctx, shortener.Caller(who), &upload{exchange: c}, zone, options)
+	view.Imported, view.Present, view.Rejected, view.RejectsFile = done.Imported, done.Present, done.Rejected, done.BadRows.Text
 	return &reply[importView]{view}, err
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -21,6 +22,25 @@ func TestUploadAndExport(t *testing.T) {
 	}
 	assert.Contains(t, u.call(http.MethodGet, "/api/v1/export", "").body, "2020-01-02T11:00:00Z")
 	assert.Equal(t, "unreadable_file", refusal(t, u.call(http.MethodPost, "/api/v1/imports", ""), http.StatusUnprocessableEntity).Code)
+}
+
+func TestAnUploadsBadRowsComeBackAsAFileToMend(t *testing.T) {
+	u := newFixture(t).user(identity.Member, identity.Trusted)
+	upload := func(file string) importView {
+		return decode[importView](t, u.call(http.MethodPost, "/api/v1/imports", file), http.StatusOK)
+	}
+	for _, file := range []string{
+		"code;url\ngood;https://example.com/\nbad;ftp://example.com/\n",
+		`[{"code":"good2","long_url":"https://example.com/"},{"code":"bad2","long_url":"ftp://example.com/"}]`,
+	} {
+		left := upload(file).RejectsFile
+		assert.Contains(t, left, "import_error")
+		assert.Equal(t, importView{Imported: 1, Rejects: []rejectView{}}, upload(strings.ReplaceAll(left, "ftp:", "https:")), left)
+	}
+
+	many := upload("code,url\n" + strings.Repeat("bad3,ftp://example.com/"+strings.Repeat("x", 2000)+"\n", 1500))
+	assert.Equal(t, 1500, many.Rejected)
+	assert.InDelta(t, 2<<20, len(many.RejectsFile), 16<<10)
 }
 
 func TestAnUploadInAFormIsRefused(t *testing.T) {

@@ -28,6 +28,14 @@ func (r *Reader) NewRejects(w io.Writer) *Rejects {
 	return &Rejects{out: out, table: r.table}
 }
 
+// Format returns csv or json.
+func (r *Rejects) Format() string {
+	if r.array != nil {
+		return "json"
+	}
+	return "csv"
+}
+
 // Add writes a row that Next returned.
 func (r *Rejects) Add(row Row, cause error) error {
 	if r.array != nil {

@@ -21,40 +21,53 @@ const (
 	uploadRetry   = 30 * time.Second
 )
 
+// Uploaded is what an upload did, or would do.
+type Uploaded struct {
+	Summary
+	BadRows BadRows
+}
+
 // Upload imports a file for an account. It first counts the new links in a dry run, so that the
 // allowance is granted or refused whole, and a file that breaks off changes nothing.
-func (s *Service) Upload(ctx context.Context, by shortener.Caller, body io.Reader, zone *time.Location, options Options) (_ Summary, err error) {
+func (s *Service) Upload(ctx context.Context, by shortener.Caller, body io.Reader, zone *time.Location, options Options) (_ Uploaded, err error) {
 	if err := by.Account.RequireKey(); err != nil {
-		return Summary{}, err
+		return Uploaded{}, err
 	}
 	if err := s.beginUpload(by.Account.ID); err != nil {
-		return Summary{}, err
+		return Uploaded{}, err
 	}
 	defer s.endUpload(by.Account.ID)
 
 	spool, err := os.CreateTemp("", "linkward-upload-")
 	if err != nil {
-		return Summary{}, fmt.Errorf("spool an upload: %w", err)
+		return Uploaded{}, fmt.Errorf("spool an upload: %w", err)
 	}
 	defer func() { err = errors.Join(err, spool.Close(), os.Remove(spool.Name())) }()
 	size, err := io.Copy(spool, body)
 	if err != nil {
-		return Summary{}, err
+		return Uploaded{}, err
 	}
-	pass := func(options Options) (Summary, error) {
+	pass := func(options Options) (Uploaded, error) {
 		file, err := linkfile.NewReader(io.NewSectionReader(spool, 0, size), zone)
 		if err != nil {
-			return Summary{}, err
+			return Uploaded{}, err
 		}
-		return s.newRun(audit.ActorOf(by.Account), by, options).readAll(ctx, file)
+		writer := newBadRowsWriter(file)
+		options.Rejected = writer.before(options.Rejected)
+		summary, err := s.newRun(audit.ActorOf(by.Account), by, options).readAll(ctx, file)
+		if err != nil {
+			return Uploaded{Summary: summary}, err
+		}
+		badRows, err := writer.finish()
+		return Uploaded{Summary: summary, BadRows: badRows}, err
 	}
 	if !options.DryRun {
 		count, err := pass(Options{Domain: options.Domain, DryRun: true})
 		if err != nil {
-			return Summary{}, err
+			return Uploaded{}, err
 		}
 		if err := s.links.SpendBulk(ctx, by, count.Imported); err != nil {
-			return Summary{}, err
+			return Uploaded{}, err
 		}
 	}
 	return pass(options)

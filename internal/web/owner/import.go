@@ -2,7 +2,9 @@ package owner
 
 import (
 	"cmp"
+	"encoding/base64"
 	"fmt"
+	"html/template"
 	"strings"
 
 	"linkward/internal/link"
@@ -29,7 +31,7 @@ type importView struct {
 
 // outcome is what an import did, or would do.
 type outcome struct {
-	transfer.Summary
+	transfer.Uploaded
 	IsPreview bool
 	Rows      []importedRow
 	Rejects   []badRow
@@ -79,10 +81,16 @@ func (p *pages) runImport(r *ui.Request, body *upload) (*outcome, error) {
 	}
 	o := &outcome{IsPreview: r.Query("confirm") == ""}
 	options := transfer.Options{Domain: r.Value("domain"), DryRun: o.IsPreview, Accepted: o.accept, Rejected: o.reject}
-	if o.Summary, err = p.Transfers.Upload(r.Context(), callerOf(r), body, zone, options); err != nil {
+	if o.Uploaded, err = p.Transfers.Upload(r.Context(), callerOf(r), body, zone, options); err != nil {
 		return nil, err
 	}
 	return o, nil
+}
+
+// BadRowsURL holds the file itself, since the server keeps nothing of an upload.
+func (o *outcome) BadRowsURL() template.URL {
+	//nolint:gosec // a fixed type and Base64 leave no room for markup
+	return template.URL("data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString([]byte(o.BadRows.Text)))
 }
 
 func (o *outcome) accept(made *link.Link, _ linkfile.Record) error {
