@@ -70,7 +70,7 @@ func TestCreateRefusesBadInputAndStoresNothing(t *testing.T) {
 func TestNoAccountWithoutItsRecord(t *testing.T) {
 	t.Parallel()
 	f := setup(t)
-	f.exec(`ALTER TABLE audit_events ADD CHECK (false)`)
+	f.sql.Run(`ALTER TABLE audit_events ADD CHECK (false)`)
 
 	_, _, err := f.Create(t.Context(), operator, "ada@example.com", identity.Member, identity.New)
 	require.ErrorContains(t, err, "audit log")

@@ -31,11 +31,11 @@ func TestErasureKeepsOnlyIdsAndEvidence(t *testing.T) {
 	ids := f.addLinks(member, "a", 501)
 	f.decide(admin, ids[:1], disable)
 	f.decide(member, ids[:1], (*link.Link).Delete)
-	f.exec(`INSERT INTO link_origins (link_id, network) SELECT id, '192.0.2.77' FROM links`)
-	f.exec(`INSERT INTO outbox (channel, recipient, body) VALUES ('mail', 'ada@example.com', 'Hello')`)
-	f.exec(`INSERT INTO appeals (link_id, restriction_id, account_id, message)
+	f.sql.Run(`INSERT INTO link_origins (link_id, network) SELECT id, '192.0.2.77' FROM links`)
+	f.sql.Run(`INSERT INTO outbox (channel, recipient, body) VALUES ('mail', 'ada@example.com', 'Hello')`)
+	f.sql.Run(`INSERT INTO appeals (link_id, restriction_id, account_id, message)
 	        SELECT link_id, x.id, l.owner_id, 'My bakery' FROM restrictions x JOIN links l ON l.id = link_id`)
-	f.exec(`INSERT INTO reports (link_id, revision, weight, trusted, category, reporter, details, email)
+	f.sql.Run(`INSERT INTO reports (link_id, revision, weight, trusted, category, reporter, details, email)
 	        SELECT min(id), 1, 1, false, 'spam', 'x', 'My rival', 'ada@example.com' FROM links`)
 	personal := []string{"My rival", "ada@example.com", "192.0.2.77", "My bakery", "Ada's"}
 	for _, text := range personal {
@@ -69,7 +69,7 @@ func TestAJobFinishesAnErasure(t *testing.T) {
 	f.addLinks(admin, "other", 1)
 	require.NoError(t, f.Erase(t.Context(), admin, member.ID))
 	late := f.addLinks(member, "late", 1)
-	f.exec(`UPDATE accounts SET erased_at = erased_at - interval '2 minutes'`)
+	f.sql.Run(`UPDATE accounts SET erased_at = erased_at - interval '2 minutes'`)
 
 	require.NoError(t, f.FinishErasures(t.Context()))
 	deletions := f.events(link.ActionDeleted)

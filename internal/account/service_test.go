@@ -78,7 +78,7 @@ func TestUseIsNotedAtMostOnceAMinute(t *testing.T) {
 	first := use()
 	assert.NotZero(t, first)
 	assert.Equal(t, first, use())
-	f.exec(`UPDATE api_keys SET last_used_at = now() - interval '61 seconds'`)
+	f.sql.Run(`UPDATE api_keys SET last_used_at = now() - interval '61 seconds'`)
 	assert.True(t, use().After(first))
 }
 
@@ -86,10 +86,10 @@ func TestAuthenticateDoesNotWaitForALockedKey(t *testing.T) {
 	t.Parallel()
 	f := setup(t)
 	_, key := f.add("ada@example.com", identity.Member)
-	f.exec(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'; SELECT FROM api_keys FOR UPDATE`)
+	f.sql.Run(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = '30s'; SELECT FROM api_keys FOR UPDATE`)
 
 	_, err := f.Authenticate(t.Context(), key, home)
 	require.NoError(t, err)
 	// This fails if the lock had to time out first.
-	f.exec(`COMMIT`)
+	f.sql.Run(`COMMIT`)
 }

@@ -28,7 +28,7 @@ type fixture struct {
 	*account.Service
 	t        *testing.T
 	db       *postgres.DB
-	sql      *pgx.Conn
+	sql      testenv.SQL
 	redis    *testenv.RedisServer
 	policies *policy.Source
 }
@@ -36,12 +36,7 @@ type fixture struct {
 func setup(t *testing.T) *fixture {
 	t.Helper()
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	sql, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = sql.Close(t.Context()) })
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
 	policies, err := policy.NewSource("")
 	require.NoError(t, err)
 	redis := testenv.Redis(t)
@@ -54,12 +49,6 @@ func (f *fixture) add(email string, role identity.Role) (identity.Account, strin
 	created, key, err := f.Create(f.t.Context(), operator, email, role, identity.New)
 	require.NoError(f.t, err)
 	return created, key
-}
-
-func (f *fixture) exec(statement string) {
-	f.t.Helper()
-	_, err := f.sql.Exec(f.t.Context(), statement)
-	require.NoError(f.t, err)
 }
 
 func (f *fixture) events(action audit.Action) []audit.Event {

@@ -10,6 +10,7 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/moderation"
 	"linkward/internal/postgres"
+	"linkward/internal/testenv"
 )
 
 func TestAGrantRestoresTheLink(t *testing.T) {
@@ -26,9 +27,9 @@ func TestAGrantRestoresTheLink(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, link.Active, f.status())
 	require.Equal(t, []string{"restored"}, f.cases())
-	require.Empty(t, f.column(`SELECT target FROM blocks WHERE NOT lifted`))
-	require.Equal(t, []string{"appeal.filed", "appeal.granted"}, f.column(`SELECT action FROM audit_events WHERE action LIKE 'appeal.%' ORDER BY id`))
-	require.NotContains(t, f.column(`SELECT json_agg(e)::text FROM audit_events e`)[0], plea)
+	require.Empty(t, f.sql.Column(`SELECT target FROM blocks WHERE NOT lifted`))
+	require.Equal(t, []string{"appeal.filed", "appeal.granted"}, f.sql.Column(`SELECT action FROM audit_events WHERE action LIKE 'appeal.%' ORDER BY id`))
+	require.NotContains(t, f.sql.Column(`SELECT json_agg(e)::text FROM audit_events e`)[0], plea)
 
 	own, _, err := f.OfLink(t.Context(), f.owner, promo, 0, 10)
 	require.NoError(t, err)
@@ -36,9 +37,9 @@ func TestAGrantRestoresTheLink(t *testing.T) {
 	require.Equal(t, because.Reason, own[0].Reason)
 
 	_, err = f.Deny(t.Context(), f.moderator, id, "Too late.")
-	requireProblem(t, err, "appeal_decided")
+	testenv.RequireProblem(t, err, "appeal_decided")
 	_, err = f.File(t.Context(), f.owner, promo, plea)
-	requireProblem(t, err, "nothing_to_appeal")
+	testenv.RequireProblem(t, err, "nothing_to_appeal")
 }
 
 func TestDenialsAreMailedAndBounded(t *testing.T) {
@@ -46,18 +47,18 @@ func TestDenialsAreMailedAndBounded(t *testing.T) {
 	for range appeal.MaxPerDecision {
 		id := f.file()
 		_, err := f.File(t.Context(), f.owner, promo, plea)
-		requireProblem(t, err, "appeal_open")
+		testenv.RequireProblem(t, err, "appeal_open")
 		_, err = f.Deny(t.Context(), f.moderator, id, "It leads to https://bad.example/login.")
 		require.NoError(t, err)
 		_, err = f.Grant(t.Context(), f.moderator, id, because)
-		requireProblem(t, err, "appeal_decided")
+		testenv.RequireProblem(t, err, "appeal_decided")
 	}
 	_, err := f.File(t.Context(), f.owner, promo, plea)
-	requireProblem(t, err, "appeals_exhausted")
+	testenv.RequireProblem(t, err, "appeals_exhausted")
 	require.Equal(t, link.Disabled, f.status())
 	require.Equal(t, []string{"denied", "denied", "denied"}, f.cases())
 
-	mails := f.column(`SELECT body FROM outbox WHERE recipient = 'owner@example.com' AND subject LIKE '%denied'`)
+	mails := f.sql.Column(`SELECT body FROM outbox WHERE recipient = 'owner@example.com' AND subject LIKE '%denied'`)
 	require.Len(t, mails, appeal.MaxPerDecision)
 	require.Contains(t, mails[0], "hxxps://bad[.]example/login")
 	require.NotContains(t, mails[0], "https://")
@@ -91,7 +92,7 @@ func TestAGrantApprovesNoUnseenDestination(t *testing.T) {
 		f.retarget("https://swapped.example/")
 		for _, revision := range []int32{0, 1} {
 			_, err := f.Grant(t.Context(), f.moderator, id, moderation.Decision{Reason: "Fine.", Revision: revision})
-			requireProblem(t, err, "revision_changed")
+			testenv.RequireProblem(t, err, "revision_changed")
 			require.Equal(t, link.Disabled, f.status())
 		}
 		_, err := f.Grant(t.Context(), f.moderator, id, moderation.Decision{Reason: "Fine.", Revision: 2})
@@ -110,24 +111,24 @@ func TestAGrantApprovesNoUnseenDestination(t *testing.T) {
 func TestWhoMayAppealAndDecide(t *testing.T) {
 	f := setup(t)
 	_, err := f.File(t.Context(), f.moderator, promo, plea)
-	requireProblem(t, err, "link_not_found")
+	testenv.RequireProblem(t, err, "link_not_found")
 	_, _, err = f.OfLink(t.Context(), f.moderator, promo, 0, 10)
-	requireProblem(t, err, "link_not_found")
+	testenv.RequireProblem(t, err, "link_not_found")
 	_, err = f.File(t.Context(), f.owner, promo, " ")
-	requireProblem(t, err, "text_required")
+	testenv.RequireProblem(t, err, "text_required")
 
 	id := f.file()
 	_, _, err = f.List(t.Context(), f.owner, postgres.AppealOpen, 0, 10)
-	requireProblem(t, err, "staff_only")
+	testenv.RequireProblem(t, err, "staff_only")
 	for role, code := range map[identity.Role]string{identity.Member: "staff_only", identity.Moderator: "own_appeal"} {
 		f.owner.Role = role
 		_, err = f.Grant(t.Context(), f.owner, id, because)
-		requireProblem(t, err, code)
+		testenv.RequireProblem(t, err, code)
 		_, err = f.Deny(t.Context(), f.owner, id, "No.")
-		requireProblem(t, err, code)
+		testenv.RequireProblem(t, err, code)
 	}
 	_, err = f.Grant(t.Context(), f.moderator, id+1, because)
-	requireProblem(t, err, "appeal_not_found")
+	testenv.RequireProblem(t, err, "appeal_not_found")
 	f.owner.Role = identity.Admin
 	_, err = f.Grant(t.Context(), f.owner, id, because)
 	require.NoError(t, err)
@@ -135,7 +136,7 @@ func TestWhoMayAppealAndDecide(t *testing.T) {
 
 func TestALockdownsHoldIsNoDecision(t *testing.T) {
 	f := setup(t)
-	require.Len(t, f.column(`UPDATE restrictions SET source = 'lockdown' RETURNING source`), 1)
+	require.Len(t, f.sql.Column(`UPDATE restrictions SET source = 'lockdown' RETURNING source`), 1)
 	_, err := f.File(t.Context(), f.owner, promo, plea)
-	requireProblem(t, err, "nothing_to_appeal")
+	testenv.RequireProblem(t, err, "nothing_to_appeal")
 }

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/appeal"
@@ -13,7 +12,6 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/moderation"
 	"linkward/internal/postgres"
-	"linkward/internal/problem"
 	"linkward/internal/testenv"
 )
 
@@ -31,7 +29,7 @@ type fixture struct {
 	*appeal.Service
 	t                *testing.T
 	db               *postgres.DB
-	sql              *pgx.Conn
+	sql              testenv.SQL
 	owner, moderator identity.Account
 	linkID           int64
 }
@@ -39,12 +37,7 @@ type fixture struct {
 func setup(t *testing.T) *fixture {
 	t.Helper()
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	sql, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = sql.Close(t.Context()) })
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
 
 	f := &fixture{Service: appeal.NewService(db), t: t, db: db, sql: sql}
 	l := &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: promo.Code}
@@ -92,23 +85,7 @@ func (f *fixture) status() link.Status {
 	return l.StatusAt(time.Now())
 }
 
-func (f *fixture) column(query string) []string {
-	f.t.Helper()
-	rows, err := f.sql.Query(f.t.Context(), query)
-	require.NoError(f.t, err)
-	values, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	require.NoError(f.t, err)
-	return values
-}
-
 func (f *fixture) cases() []string {
 	f.t.Helper()
-	return f.column(`SELECT coalesce(outcome, 'open') FROM cases ORDER BY id`)
-}
-
-func requireProblem(t *testing.T, err error, code string) {
-	t.Helper()
-	var refusal *problem.Error
-	require.ErrorAs(t, err, &refusal)
-	require.Equal(t, code, refusal.Code)
+	return f.sql.Column(`SELECT coalesce(outcome, 'open') FROM cases ORDER BY id`)
 }

@@ -48,7 +48,7 @@ func TestRestoreIntoAnEmptyDatabaseAsItsOwner(t *testing.T) {
 
 	empty := open(t, testenv.EmptyDatabaseURL(t))
 	name := empty.ask(`SELECT current_database()`)
-	empty.exec(`CREATE ROLE ` + name + `; ALTER DATABASE ` + name + ` OWNER TO ` + name + `; ALTER DATABASE ` + name + ` SET role = ` + name)
+	empty.sql.Run(`CREATE ROLE ` + name + `; ALTER DATABASE ` + name + ` OWNER TO ` + name + `; ALTER DATABASE ` + name + ` SET role = ` + name)
 	target := open(t, empty.url)
 	require.Equal(t, "off", target.ask(`SELECT current_setting('is_superuser')`))
 	restored, err := file.Restore(t.Context(), target.DB, false)
@@ -69,12 +69,12 @@ func TestRestoreIntoAnEmptyDatabaseAsItsOwner(t *testing.T) {
 func TestReplaceWithAnOlderSchemaBesideOpenConnections(t *testing.T) {
 	t.Parallel()
 	d := fixture(t)
-	d.exec(`DROP TABLE code_counters; DELETE FROM goose_db_version WHERE version_id = 32; CREATE TABLE mine AS SELECT 1 AS n`)
+	d.sql.Run(`DROP TABLE code_counters; DELETE FROM goose_db_version WHERE version_id = 32; CREATE TABLE mine AS SELECT 1 AS n`)
 	file := d.backUp()
 	require.EqualValues(t, 31, file.Schema)
 	require.NoError(t, migrations.Apply(t.Context(), d.url))
 	d.assertReadsFixture() // prepares statements, as a running process has
-	d.exec(`INSERT INTO accounts (email, role, trust) VALUES ('late@example.com', 'member', 'new'); UPDATE links SET title = 'later';
+	d.sql.Run(`INSERT INTO accounts (email, role, trust) VALUES ('late@example.com', 'member', 'new'); UPDATE links SET title = 'later';
 		INSERT INTO code_counters VALUES (1, 'base62', 4, '\x09', 500, 500); UPDATE mine SET n = 2`)
 
 	before := d.tables()

@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"context"
 	"database/sql"
 	"os"
 	"testing"
@@ -21,20 +20,15 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 type database struct {
 	*postgres.DB
-	t    *testing.T
-	url  string
-	conn *pgx.Conn
+	t   *testing.T
+	url string
+	sql testenv.SQL
 }
 
 func open(t *testing.T, url string) database {
 	t.Helper()
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, conn.Close(context.Background())) })
-	return database{db, t, url, conn}
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
+	return database{db, t, url, sql}
 }
 
 // fixture is a database as the release with schema 32 left it.
@@ -50,26 +44,20 @@ func fixture(t *testing.T) database {
 	require.NoError(t, db.Close())
 	rows, err := os.ReadFile("testdata/schema32.sql")
 	require.NoError(t, err)
-	d.exec(string(rows))
+	d.sql.Run(string(rows))
 	return d
-}
-
-func (d database) exec(script string) {
-	d.t.Helper()
-	_, err := d.conn.Exec(d.t.Context(), script)
-	require.NoError(d.t, err)
 }
 
 func (d database) ask(query string) (answer string) {
 	d.t.Helper()
-	require.NoError(d.t, d.conn.QueryRow(d.t.Context(), `SELECT coalesce((`+query+`)::text, '')`).Scan(&answer))
+	require.NoError(d.t, d.sql.QueryRow(d.t.Context(), `SELECT coalesce((`+query+`)::text, '')`).Scan(&answer))
 	return answer
 }
 
 // tables returns every table's rows as text.
 func (d database) tables() map[string]string {
 	d.t.Helper()
-	rows, err := d.conn.Query(d.t.Context(), `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'goose_db_version'`)
+	rows, err := d.sql.Query(d.t.Context(), `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'goose_db_version'`)
 	require.NoError(d.t, err)
 	names, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	require.NoError(d.t, err)
@@ -109,7 +97,7 @@ func TestFixtureMigratesAndANewerDatabaseIsRefused(t *testing.T) {
 	require.NoError(t, migrations.Apply(t.Context(), d.url))
 	d.assertReadsFixture()
 
-	d.exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, true)`)
+	d.sql.Run(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, true)`)
 	require.ErrorContains(t, migrations.Apply(t.Context(), d.url), "the database is newer than this linkward: its schema is version 99999")
 	_, err := Write(t.Context(), d.DB, t.TempDir()+"/backup")
 	require.ErrorContains(t, err, "the database is newer")

@@ -58,9 +58,7 @@ func setUp(t *testing.T) *fixture {
 	require.NoError(t, err)
 
 	databaseURL := testenv.DatabaseURL(t)
-	f.db, err = postgres.Open(t.Context(), databaseURL)
-	require.NoError(t, err)
-	t.Cleanup(f.db.Close)
+	f.db = testenv.Open(t, databaseURL)
 	f.store = stats.NewPostgresStore(f.db)
 	f.sql, err = pgxpool.New(t.Context(), databaseURL)
 	require.NoError(t, err)

@@ -68,9 +68,7 @@ func TestWhatWorkersRecorded(t *testing.T) {
 	assert.Contains(t, after(`INSERT INTO jobs VALUES ('any', '2020-01-01Z', '2020-01-01Z')`), "FAIL  workers: no worker has run since 2020-01-01T00:00:00Z")
 	assert.Regexp(t, "ok    workers: .*\nwarn  workers: the last to start had no threat source", after(`UPDATE jobs SET finished_at = now()`))
 
-	db, err := postgres.Open(ctx, url)
-	require.NoError(t, err)
-	defer db.Close()
+	db := testenv.Open(t, url)
 	now, old := time.Now(), time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 	require.NoError(t, db.SaveVettingSetup(ctx, postgres.VettingSetup{Checks: []string{"feed:a", "feed:b", "feed:c", "feed:d", "feed:e", "safebrowsing"}}))
 	for _, state := range []postgres.FeedState{

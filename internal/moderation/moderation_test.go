@@ -14,6 +14,7 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/moderation"
 	"linkward/internal/problem"
+	"linkward/internal/testenv"
 )
 
 func TestOnlyStaffModerate(t *testing.T) {
@@ -28,12 +29,12 @@ func TestOnlyStaffModerate(t *testing.T) {
 			_, restore := f.Restore(t.Context(), by, target, because)
 			_, rescan := f.Rescan(t.Context(), by, target)
 			for _, err := range []error{inspect, disable, warn, restore, rescan} {
-				requireProblem(t, err, code)
+				testenv.RequireProblem(t, err, code)
 			}
 		}
 	}
 	_, err := f.Inspect(t.Context(), f.moderator, moderation.Target{Domain: "other.example", Code: promo.Code})
-	requireProblem(t, err, "link_not_found")
+	testenv.RequireProblem(t, err, "link_not_found")
 	assert.Len(t, f.inspect().History, 1)
 }
 
@@ -102,13 +103,13 @@ func TestBadDecisionsChangeNothing(t *testing.T) {
 		_, warn := f.Warn(t.Context(), f.moderator, promo, decision, evidence.Spam)
 		_, restore := f.Restore(t.Context(), f.moderator, promo, decision)
 		for _, err := range []error{disable, warn, restore} {
-			requireProblem(t, err, code)
+			testenv.RequireProblem(t, err, code)
 		}
 	}
 	_, err := f.Disable(t.Context(), f.moderator, promo, because, "")
-	requireProblem(t, err, "unknown_category")
+	testenv.RequireProblem(t, err, "unknown_category")
 	_, err = f.Warn(t.Context(), f.moderator, promo, because, "rude")
-	requireProblem(t, err, "unknown_category")
+	testenv.RequireProblem(t, err, "unknown_category")
 	assert.Len(t, f.inspect().History, 1)
 }
 
@@ -119,11 +120,11 @@ func TestAnEditAfterTheReviewStopsEveryDecision(t *testing.T) {
 	f.change(func(l *link.Link, act audit.Act) { l.Apply(act, link.Edit{URL: new("https://swapped.example/")}) })
 
 	_, err := f.Restore(t.Context(), f.moderator, promo, reviewed)
-	requireProblem(t, err, "revision_changed")
+	testenv.RequireProblem(t, err, "revision_changed")
 	_, err = f.Warn(t.Context(), f.moderator, promo, reviewed, evidence.Spam)
-	requireProblem(t, err, "revision_changed")
+	testenv.RequireProblem(t, err, "revision_changed")
 	_, err = f.Disable(t.Context(), f.moderator, promo, reviewed, evidence.Spam)
-	requireProblem(t, err, "revision_changed")
+	testenv.RequireProblem(t, err, "revision_changed")
 
 	reviewed.Revision++
 	assert.Equal(t, link.Active, f.status(f.Restore(t.Context(), f.moderator, promo, reviewed)))
@@ -156,7 +157,7 @@ func TestADeletedLinkTakesDecisionsAndStaysDeleted(t *testing.T) {
 	assert.Equal(t, link.Deleted, f.status(f.Restore(t.Context(), f.moderator, promo, because)))
 	assert.Empty(t, f.inspect().Link.Restrictions)
 	_, err := f.Rescan(t.Context(), f.moderator, promo)
-	requireProblem(t, err, "link_over")
+	testenv.RequireProblem(t, err, "link_over")
 }
 
 func TestRescanMakesAnUrgentScanDueAndKeepsTheStatus(t *testing.T) {

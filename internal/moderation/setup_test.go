@@ -11,7 +11,6 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/moderation"
 	"linkward/internal/postgres"
-	"linkward/internal/problem"
 	"linkward/internal/testenv"
 )
 
@@ -72,11 +71,4 @@ func (f *fixture) status(decided *link.Link, err error) link.Status {
 	require.NoError(f.t, err)
 	require.Equal(f.t, decided.StatusAt(time.Now()), f.inspect().Link.StatusAt(time.Now()))
 	return decided.StatusAt(time.Now())
-}
-
-func requireProblem(t *testing.T, err error, code string) {
-	t.Helper()
-	var refusal *problem.Error
-	require.ErrorAs(t, err, &refusal)
-	require.Equal(t, code, refusal.Code)
 }

@@ -60,7 +60,7 @@ func TestOwnerIsToldOfARestrictionAndItsEnd(t *testing.T) {
 		"actor_id": %d, "account_id": %d, "link_id": %d, "code": "code1", "from_status": "active", "to_status": "disabled"}}`,
 		history[0].At.UTC().Format(time.RFC3339Nano), history[0].ID, f.admin.ID, f.owner.ID, ids[0]), posts[0].body)
 	assert.Contains(t, posts[1].body, `"link.restored"`)
-	assert.Zero(t, f.count("outbox"))
+	assert.Zero(t, f.sql.Count("outbox"))
 }
 
 func TestAMachinesVerdictNamesNoSignalAndNothingOfGoogles(t *testing.T) {
@@ -146,8 +146,8 @@ func TestManyLinksMakeOneMailForEachOwner(t *testing.T) {
 		f.change(ids, "A campaign.", takeDown)
 		require.NoError(t, f.Announce(t.Context()))
 	}
-	require.Zero(t, f.count("outbox"), "more may follow")
-	f.exec(`UPDATE untold_links SET at = at - interval '1 minute'`)
+	require.Zero(t, f.sql.Count("outbox"), "more may follow")
+	f.sql.Run(`UPDATE untold_links SET at = at - interval '1 minute'`)
 	require.NoError(t, f.Announce(t.Context()))
 	require.NoError(t, f.DeliverMail(t.Context()))
 
@@ -170,6 +170,6 @@ func TestNothingPilesUpWithoutSettings(t *testing.T) {
 	require.NoError(t, f.Announce(t.Context()))
 	require.NoError(t, f.Prune(t.Context()))
 	for _, table := range []string{"outbox", "unannounced_events", "untold_links"} {
-		assert.Zero(t, f.count(table), table)
+		assert.Zero(t, f.sql.Count(table), table)
 	}
 }

@@ -17,7 +17,7 @@ func TestFailuresAreRetriedUnderTheSameID(t *testing.T) {
 	f.queueBoth()
 	f.work()
 	assert.Len(t, f.hook.received(), 1, "the redirect is not followed")
-	assert.Equal(t, 2, f.count(`outbox WHERE attempts = 1 AND given_up_at IS NULL AND due_at > created_at + interval '4s'`))
+	assert.Equal(t, 2, f.sql.Count(`outbox WHERE attempts = 1 AND given_up_at IS NULL AND due_at > created_at + interval '4s'`))
 
 	f.box.Refuse(0)
 	f.hook.answerWith(status(http.StatusOK))
@@ -26,7 +26,7 @@ func TestFailuresAreRetriedUnderTheSameID(t *testing.T) {
 	posts := f.hook.received()
 	require.Len(t, posts, 2)
 	assert.Equal(t, posts[0], posts[1])
-	assert.Zero(t, f.count("outbox"))
+	assert.Zero(t, f.sql.Count("outbox"))
 }
 
 func TestGivingUp(t *testing.T) {
@@ -41,18 +41,18 @@ func TestGivingUp(t *testing.T) {
 			f.hook.answerWith(status(c.http))
 			f.queueBoth()
 			for range c.attempts {
-				require.Zero(t, f.count("outbox WHERE given_up_at IS NOT NULL"))
+				require.Zero(t, f.sql.Count("outbox WHERE given_up_at IS NOT NULL"))
 				f.workLater()
 			}
-			assert.Equal(t, 2, f.count("outbox WHERE given_up_at IS NOT NULL"))
+			assert.Equal(t, 2, f.sql.Count("outbox WHERE given_up_at IS NOT NULL"))
 			f.workLater()
 			assert.Len(t, f.hook.received(), c.attempts)
 			assert.Contains(t, f.log.String(), "gave up")
 			assert.NotContains(t, f.log.String(), f.owner.Email)
 
-			f.exec(`UPDATE outbox SET created_at = now() - interval '8 days'`)
+			f.sql.Run(`UPDATE outbox SET created_at = now() - interval '8 days'`)
 			f.work()
-			assert.Zero(t, f.count("outbox"))
+			assert.Zero(t, f.sql.Count("outbox"))
 		})
 	}
 }
@@ -60,10 +60,10 @@ func TestGivingUp(t *testing.T) {
 func TestACrashBetweenSendingAndMarkingRepeatsTheMessage(t *testing.T) {
 	f := setup(t)
 	f.queueBoth()
-	f.exec(`CREATE TRIGGER crash BEFORE DELETE ON outbox EXECUTE FUNCTION refuse_rewriting()`)
+	f.sql.Run(`CREATE TRIGGER crash BEFORE DELETE ON outbox EXECUTE FUNCTION refuse_rewriting()`)
 	require.Error(t, f.DeliverMail(t.Context()))
 	require.Error(t, f.DeliverWebhooks(t.Context()))
-	f.exec(`DROP TRIGGER crash ON outbox`)
+	f.sql.Run(`DROP TRIGGER crash ON outbox`)
 
 	f.work()
 	assert.Len(t, f.box.Messages(), 1, "the lease still holds")
@@ -73,7 +73,7 @@ func TestACrashBetweenSendingAndMarkingRepeatsTheMessage(t *testing.T) {
 	assert.Equal(t, mail[0].Header.Get("Message-Id"), mail[1].Header.Get("Message-Id"))
 	require.Len(t, posts, 2)
 	assert.Equal(t, posts[0], posts[1])
-	assert.Zero(t, f.count("outbox"))
+	assert.Zero(t, f.sql.Count("outbox"))
 }
 
 func TestASlowWebhookDelaysNoMail(t *testing.T) {
@@ -90,7 +90,7 @@ func TestASlowWebhookDelaysNoMail(t *testing.T) {
 	assert.Len(t, f.box.Messages(), 1)
 	close(release)
 	require.NoError(t, <-done)
-	assert.Zero(t, f.count("outbox"))
+	assert.Zero(t, f.sql.Count("outbox"))
 }
 
 func TestTextCannotReachAHeader(t *testing.T) {
@@ -107,5 +107,5 @@ func TestTextCannotReachAHeader(t *testing.T) {
 	assert.Equal(t, "Grüße Bcc: third@example.com", mail[0].Subject)
 	assert.Equal(t, body, mail[0].Body)
 	assert.Empty(t, mail[0].Header.Get("Bcc"))
-	assert.Equal(t, 1, f.count("outbox WHERE given_up_at IS NOT NULL"))
+	assert.Equal(t, 1, f.sql.Count("outbox WHERE given_up_at IS NOT NULL"))
 }

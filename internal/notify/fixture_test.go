@@ -13,7 +13,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -45,7 +44,7 @@ var (
 type fixture struct {
 	*notify.Service
 	t            *testing.T
-	sql          *pgx.Conn
+	sql          testenv.SQL
 	log          bytes.Buffer
 	box          *mailbox.Mailbox
 	hook         *receiver
@@ -57,14 +56,11 @@ func setup(t *testing.T) *fixture {
 	t.Helper()
 	f := &fixture{t: t, box: mailbox.New(t), hook: newReceiver(t)}
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	f.sql, err = pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = f.sql.Close(context.Background()) })
+	db := testenv.Open(t, url)
+	f.sql = testenv.Connect(t, url)
 
 	f.Service = &notify.Service{DB: db, BaseURL: "https://sho.example", Log: slog.New(slog.NewTextHandler(&f.log, nil))}
+	var err error
 	f.Mailer, err = notify.NewMailer(f.box.URL, sender)
 	require.NoError(t, err)
 	loopback, err := destination.ParseInternal([]string{"127.0.0.0/8"})
@@ -132,22 +128,10 @@ func (f *fixture) work() {
 	}
 }
 
-func (f *fixture) exec(statement string) {
-	f.t.Helper()
-	_, err := f.sql.Exec(f.t.Context(), statement)
-	require.NoError(f.t, err)
-}
-
-func (f *fixture) count(from string) (count int) {
-	f.t.Helper()
-	require.NoError(f.t, f.sql.QueryRow(f.t.Context(), "SELECT count(*) FROM "+from).Scan(&count))
-	return count
-}
-
 // workLater works as if every wait and lease had ended.
 func (f *fixture) workLater() {
 	f.t.Helper()
-	f.exec(`UPDATE outbox SET due_at = now()`)
+	f.sql.Run(`UPDATE outbox SET due_at = now()`)
 	f.work()
 }
 

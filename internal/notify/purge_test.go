@@ -15,8 +15,8 @@ import (
 func (f *fixture) purge() (purges [][]string) {
 	before := len(f.hook.received())
 	require.NoError(f.t, f.QueuePurges(f.t.Context()))
-	require.Zero(f.t, f.count(`outbox WHERE due_at < created_at + interval '1s'`), "redirectors need a second")
-	f.exec(`UPDATE outbox SET due_at = now()`)
+	require.Zero(f.t, f.sql.Count(`outbox WHERE due_at < created_at + interval '1s'`), "redirectors need a second")
+	f.sql.Run(`UPDATE outbox SET due_at = now()`)
 	require.NoError(f.t, f.DeliverPurges(f.t.Context()))
 	for _, post := range f.hook.received()[before:] {
 		var body struct {
@@ -76,5 +76,5 @@ func TestWhatIsPurged(t *testing.T) {
 	f.Purger = nil
 	f.change(f.links(f.owner, 1), "Because.", disable)
 	require.NoError(t, f.QueuePurges(t.Context()))
-	assert.Zero(t, f.count("unpurged_links")+f.count("outbox"), "nothing piles up without an edge")
+	assert.Zero(t, f.sql.Count("unpurged_links")+f.sql.Count("outbox"), "nothing piles up without an edge")
 }

@@ -136,7 +136,7 @@ func TestMailIsEncryptedUnlessItStaysOnTheMachine(t *testing.T) {
 			assert.Equal(t, c.failure == "", len(f.box.Messages()) == 1, f.log.String())
 			assert.Contains(t, f.log.String(), c.failure)
 			assert.NotContains(t, f.log.String(), "hunter2")
-			assert.Zero(t, f.count("outbox WHERE given_up_at IS NOT NULL"))
+			assert.Zero(t, f.sql.Count("outbox WHERE given_up_at IS NOT NULL"))
 		})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -22,15 +21,10 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 func TestFiguresComeFromWhatWorkersStored(t *testing.T) {
 	t.Parallel()
 	ctx, url := t.Context(), testenv.DatabaseURL(t)
-	db, err := postgres.Open(ctx, url)
-	require.NoError(t, err)
-	defer db.Close()
-	conn, err := pgx.Connect(ctx, url)
-	require.NoError(t, err)
-	defer conn.Close(ctx)
+	db, conn := testenv.Open(t, url), testenv.Connect(t, url)
 	service := overview.NewService(db, stats.NewPostgresStore(db))
 
-	_, err = service.For(ctx, identity.Account{ID: 1, Role: identity.Member})
+	_, err := service.For(ctx, identity.Account{ID: 1, Role: identity.Member})
 	assert.True(t, problem.Is(err, problem.Forbidden))
 	f, err := service.Read(ctx)
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ import (
 	"linkward/internal/postgres"
 	"linkward/internal/problem"
 	"linkward/internal/record"
+	"linkward/internal/testenv"
 )
 
 func TestLogFiltersAndPages(t *testing.T) {
@@ -68,7 +69,7 @@ func TestLogRefusals(t *testing.T) {
 		{Domain: "go.example"}: "domain_without_code",
 	} {
 		_, _, err := f.Log(t.Context(), f.moderator, search, 0, 10)
-		requireProblem(t, err, code)
+		testenv.RequireProblem(t, err, code)
 	}
 	_, _, err := f.Log(t.Context(), f.owner, record.Search{}, 0, 10)
 	assert.True(t, problem.Is(err, problem.Forbidden), err)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/record"
+	"linkward/internal/testenv"
 )
 
 func TestADateIsAWholeDayHoweverItIsSpelt(t *testing.T) {
@@ -38,6 +39,6 @@ func TestPeriodRefusals(t *testing.T) {
 		"03/04/2026": "ambiguous_date", "2026-02-30": "invalid_date", "3/4/26": "invalid_date", "2026-05-06": "reversed_period",
 	} {
 		_, err := record.ParsePeriod(from, "05/05/2026")
-		requireProblem(t, err, code)
+		testenv.RequireProblem(t, err, code)
 	}
 }

@@ -4,14 +4,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/audit"
 	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/postgres"
-	"linkward/internal/problem"
 	"linkward/internal/record"
 	"linkward/internal/testenv"
 )
@@ -29,21 +27,16 @@ type fixture struct {
 	*record.Service
 	t                *testing.T
 	db               *postgres.DB
-	conn             *pgx.Conn
+	sql              testenv.SQL
 	owner, moderator identity.Account
 }
 
 func setup(t *testing.T) *fixture {
 	t.Helper()
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close(t.Context()) })
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
 
-	f := &fixture{Service: record.NewService(db), t: t, db: db, conn: conn}
+	f := &fixture{Service: record.NewService(db), t: t, db: db, sql: sql}
 	require.NoError(t, db.InTx(t.Context(), func(tx *postgres.Tx) (err error) {
 		f.owner, err = tx.InsertAccount(t.Context(), identity.Account{Email: "owner@example.com", Role: identity.Member, Trust: identity.New})
 		require.NoError(t, err)
@@ -51,12 +44,6 @@ func setup(t *testing.T) *fixture {
 		return err
 	}))
 	return f
-}
-
-func (f *fixture) exec(statement string) {
-	f.t.Helper()
-	_, err := f.conn.Exec(f.t.Context(), statement)
-	require.NoError(f.t, err)
 }
 
 func (f *fixture) create(code string, minutes int) int64 {
@@ -77,11 +64,4 @@ func (f *fixture) change(id int64, apply func(*link.Link)) {
 		return nil
 	})
 	require.NoError(f.t, err)
-}
-
-func requireProblem(t *testing.T, err error, code string) {
-	t.Helper()
-	var refusal *problem.Error
-	require.ErrorAs(t, err, &refusal)
-	require.Equal(t, code, refusal.Code)
 }

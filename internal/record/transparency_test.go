@@ -33,7 +33,7 @@ func TestTransparencySumsUpADay(t *testing.T) {
 	f := setup(t)
 	listed, reported, swept := f.create("listed", 0), f.create("reported", 0), f.create("swept", 0)
 	before, after := f.create("before", -10), f.create("after", 0)
-	f.exec(`
+	f.sql.Run(`
 		INSERT INTO click_counts (link_id, clicks) VALUES (2, 40), (3, 7);
 		INSERT INTO cases (link_id, causes) VALUES (2, '{report}');
 		INSERT INTO reports (case_id, link_id, created_at, category, revision, weight, trusted, details) VALUES
@@ -43,13 +43,13 @@ func TestTransparencySumsUpADay(t *testing.T) {
 	f.change(before, condemn(-1, "openphish"))
 	f.change(listed, condemn(1, "urlhaus", "urlhaus", "safebrowsing"))
 	f.change(reported, func(l *link.Link) { l.Warn(act(f.moderator, 10), evidence.Scam) })
-	f.exec(`UPDATE click_counts SET clicks = 1000 WHERE link_id = 2`)
+	f.sql.Run(`UPDATE click_counts SET clicks = 1000 WHERE link_id = 2`)
 	f.change(reported, func(l *link.Link) { l.Disable(act(f.moderator, 20), evidence.Scam) })
 	f.change(swept, func(l *link.Link) { l.TakeDown(act(f.moderator, 60), 1, evidence.Phishing) })
 	f.change(swept, func(l *link.Link) { l.UndoTakedown(act(f.moderator, 70), 1) })
 	f.change(before, func(l *link.Link) { l.Restore(act(f.moderator, 24*60-1)) })
 	f.change(after, condemn(24*60, "openphish"))
-	f.exec(`
+	f.sql.Run(`
 		INSERT INTO appeals (link_id, restriction_id, account_id, message, created_at, decided_at, granted) VALUES
 			(4, 1, 1, '', '2026-03-01 02:00Z', now(), true), (1, 2, 1, '', '2026-03-01 02:00Z', now(), false),
 			(2, 4, 1, '', '2026-03-01 02:00Z', NULL, NULL), (5, 6, 1, '', '2026-03-02 02:00Z', NULL, NULL)`)

@@ -47,7 +47,7 @@ func TestAnInboxCannotBeFlooded(t *testing.T) {
 	require.NoError(t, f.Erase(t.Context()))
 	f.report(visitor(1), "absent", spellings[0])
 	assert.Len(t, f.mails(), 5)
-	f.exec(`UPDATE report_mailings SET sent_at = ARRAY(SELECT at - interval '25 hours' FROM unnest(sent_at) at)`)
+	f.sql.Run(`UPDATE report_mailings SET sent_at = ARRAY(SELECT at - interval '25 hours' FROM unnest(sent_at) at)`)
 	f.report(visitor(1), "absent", spellings[0])
 	assert.Len(t, f.mails(), 6)
 }
@@ -56,12 +56,12 @@ func TestOldReportsLoseWhatIsPersonal(t *testing.T) {
 	f := setup(t)
 	f.links("old", "recent")
 	f.report(visitor(1), "old", "old@example.com")
-	f.exec(`UPDATE reports SET created_at = now() - interval '2 days'`)
+	f.sql.Run(`UPDATE reports SET created_at = now() - interval '2 days'`)
 	f.report(visitor(2), "recent", "recent@example.com")
-	f.exec(`UPDATE reports SET created_at = created_at - interval '89 days'`)
+	f.sql.Run(`UPDATE reports SET created_at = created_at - interval '89 days'`)
 	require.NoError(t, f.Erase(t.Context()))
 
 	assert.Empty(t, f.reports("old")[0].Details)
-	assert.Equal(t, 1, f.count(`reports WHERE email IS NULL AND reporter IS NULL`))
+	assert.Equal(t, 1, f.sql.Count(`reports WHERE email IS NULL AND reporter IS NULL`))
 	assert.Equal(t, "Buy my pills", f.reports("recent")[0].Details)
 }

@@ -13,7 +13,6 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
-	"linkward/internal/problem"
 	"linkward/internal/ratelimit"
 	"linkward/internal/report"
 	"linkward/internal/testenv"
@@ -25,25 +24,20 @@ type fixture struct {
 	*report.Service
 	t     *testing.T
 	db    *postgres.DB
-	sql   *pgx.Conn
+	sql   testenv.SQL
 	admin identity.Account
 }
 
 func setup(t *testing.T) *fixture {
 	t.Helper()
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close(t.Context()) })
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
 	policies, err := policy.NewSource("")
 	require.NoError(t, err)
 	limiter := ratelimit.New(testenv.Redis(t).Client(), testenv.Logger(t))
 	service, err := report.NewService(report.Options{DB: db, Limiter: limiter, Policies: policies, BaseURL: "https://sho.example"})
 	require.NoError(t, err)
-	f := &fixture{Service: service, t: t, db: db, sql: conn}
+	f := &fixture{Service: service, t: t, db: db, sql: sql}
 	f.admin = f.account("admin@example.com", identity.Admin)
 	return f
 }
@@ -133,23 +127,4 @@ func (f *fixture) mails() []postgres.Mail {
 	mails, err := pgx.CollectRows(rows, pgx.RowToStructByPos[postgres.Mail])
 	require.NoError(f.t, err)
 	return mails
-}
-
-func (f *fixture) exec(statement string) {
-	f.t.Helper()
-	_, err := f.sql.Exec(f.t.Context(), statement)
-	require.NoError(f.t, err)
-}
-
-func (f *fixture) count(rows string) (n int) {
-	f.t.Helper()
-	require.NoError(f.t, f.sql.QueryRow(f.t.Context(), `SELECT count(*) FROM `+rows).Scan(&n))
-	return n
-}
-
-func requireProblem(t *testing.T, err error, code string) {
-	t.Helper()
-	var refusal *problem.Error
-	require.ErrorAs(t, err, &refusal)
-	require.Equal(t, code, refusal.Code)
 }

@@ -13,6 +13,7 @@ import (
 	"linkward/internal/identity"
 	"linkward/internal/link"
 	"linkward/internal/report"
+	"linkward/internal/testenv"
 )
 
 const rescans = `audit_events WHERE action = '` + string(link.ActionRescan) + `'`
@@ -40,7 +41,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		"nul_character":     {ShortURL: "promo", Category: evidence.Spam, Details: "a\x00b"},
 		"invalid_email":     {ShortURL: "promo", Category: evidence.Spam, Email: "a@example.com\r\nBcc: b@example.com"},
 	} {
-		requireProblem(t, f.Submit(t.Context(), visitor(1), in), code)
+		testenv.RequireProblem(t, f.Submit(t.Context(), visitor(1), in), code)
 	}
 	assert.Empty(t, f.reports("promo"))
 }
@@ -52,7 +53,7 @@ func TestAMissingLinkIsAnsweredAlike(t *testing.T) {
 		for range 10 {
 			f.report(visitor(i), code, code+"@example.com")
 		}
-		requireProblem(t, f.submit(visitor(i), code, ""), "rate_limited")
+		testenv.RequireProblem(t, f.submit(visitor(i), code, ""), "rate_limited")
 	}
 	mails := f.mails()
 	require.Len(t, mails, 6)
@@ -71,14 +72,14 @@ func TestABrigadeGetsOneCaseAndOneScan(t *testing.T) {
 	brigade.Wait()
 	assert.Equal(t, link.Active, f.link("promo").StatusAt(time.Now()))
 	assert.Len(t, f.reports("promo"), 200)
-	assert.Equal(t, 1, f.count("cases"))
-	assert.Equal(t, 1, f.count(rescans))
+	assert.Equal(t, 1, f.sql.Count("cases"))
+	assert.Equal(t, 1, f.sql.Count(rescans))
 
 	trusted := report.Reporter{Account: f.account("cert@example.com", identity.Member)}
 	require.NoError(t, f.SetTrusted(t.Context(), f.admin, trusted.Account.ID, true))
-	f.exec(`UPDATE report_scans SET at = at - interval '10 minutes'`)
+	f.sql.Run(`UPDATE report_scans SET at = at - interval '10 minutes'`)
 	assert.EqualValues(t, 5, f.weightOf(trusted, "promo", ""), "a full case has room for a trusted reporter")
-	assert.Equal(t, 2, f.count(rescans))
+	assert.Equal(t, 2, f.sql.Count(rescans))
 }
 
 func TestAReporterCountsOnce(t *testing.T) {
@@ -100,7 +101,7 @@ func TestLimitsFollowTheAddress(t *testing.T) {
 	for range 10 {
 		f.report(visitor(1), "promo", "")
 	}
-	requireProblem(t, f.submit(member, "promo", ""), "rate_limited")
+	testenv.RequireProblem(t, f.submit(member, "promo", ""), "rate_limited")
 	f.report(report.Reporter{Account: f.admin, Addr: member.Addr}, "promo", "")
 	require.NoError(t, f.SetTrusted(t.Context(), f.admin, member.Account.ID, true))
 	f.report(member, "promo", "")

@@ -8,6 +8,7 @@ import (
 
 	"linkward/internal/identity"
 	"linkward/internal/report"
+	"linkward/internal/testenv"
 )
 
 func TestWeightFollowsTheRecord(t *testing.T) {
@@ -30,7 +31,7 @@ func TestADisabledLinkOpensNoCaseAndEarnsNoRecord(t *testing.T) {
 	f.links("bad", "next")
 	f.decide("bad", disable)
 	assert.Zero(t, f.weightOf(visitor(1), "bad", "late@example.com"))
-	assert.Zero(t, f.count("cases WHERE closed_at IS NULL"))
+	assert.Zero(t, f.sql.Count("cases WHERE closed_at IS NULL"))
 	require.NoError(t, f.Settle(t.Context()))
 	assert.Contains(t, f.mails()[1].Body, "has been disabled")
 	assert.EqualValues(t, 1, f.weightOf(visitor(1), "next", ""))
@@ -43,10 +44,10 @@ func TestADismissalDampsReportsOnThatDestination(t *testing.T) {
 	f.decide("promo", dismiss)
 	assert.EqualValues(t, 0.25, f.weightOf(visitor(2), "promo", ""))
 
-	f.exec(`UPDATE revisions SET created_at = now()`)
+	f.sql.Run(`UPDATE revisions SET created_at = now()`)
 	assert.EqualValues(t, 1, f.weightOf(visitor(3), "promo", ""), "the destination is newer than the review")
 
-	f.exec(`UPDATE revisions SET created_at = now() - interval '9 days'; UPDATE cases SET closed_at = closed_at - interval '8 days'`)
+	f.sql.Run(`UPDATE revisions SET created_at = now() - interval '9 days'; UPDATE cases SET closed_at = closed_at - interval '8 days'`)
 	assert.EqualValues(t, 1, f.weightOf(visitor(4), "promo", ""), "the review is old")
 }
 
@@ -54,10 +55,10 @@ func TestAdminsNameTrustedReporters(t *testing.T) {
 	f, ctx := setup(t), t.Context()
 	f.links("one", "two")
 	cert, moderator := f.account("cert@example.com", identity.Member), f.account("mod@example.com", identity.Moderator)
-	requireProblem(t, f.SetTrusted(ctx, moderator, cert.ID, true), "admin_only")
+	testenv.RequireProblem(t, f.SetTrusted(ctx, moderator, cert.ID, true), "admin_only")
 	_, _, err := f.Trusted(ctx, moderator, 0, 1)
-	requireProblem(t, err, "admin_only")
-	requireProblem(t, f.SetTrusted(ctx, f.admin, 999, true), "account_not_found")
+	testenv.RequireProblem(t, err, "admin_only")
+	testenv.RequireProblem(t, f.SetTrusted(ctx, f.admin, 999, true), "account_not_found")
 
 	for _, id := range []int64{cert.ID, cert.ID, moderator.ID} {
 		require.NoError(t, f.SetTrusted(ctx, f.admin, id, true))
@@ -70,6 +71,6 @@ func TestAdminsNameTrustedReporters(t *testing.T) {
 
 	require.NoError(t, f.SetTrusted(ctx, f.admin, cert.ID, false))
 	assert.EqualValues(t, 1, f.weightOf(report.Reporter{Account: cert}, "two", ""))
-	assert.Equal(t, 2, f.count(`audit_events WHERE action = 'reporter.trusted'`))
-	assert.Equal(t, 1, f.count(`audit_events WHERE action = 'reporter.untrusted'`))
+	assert.Equal(t, 2, f.sql.Count(`audit_events WHERE action = 'reporter.trusted'`))
+	assert.Equal(t, 1, f.sql.Count(`audit_events WHERE action = 'reporter.untrusted'`))
 }

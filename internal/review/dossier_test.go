@@ -43,7 +43,7 @@ func TestACaseLeadsToItsCampaign(t *testing.T) {
 		return tx.RecordOrigin(t.Context(), netip.MustParsePrefix("192.0.2.7/32"), bait.ID, lookalike.ID)
 	})
 	// As if its hashes collided.
-	f.exec(fmt.Sprintf(`UPDATE revisions SET prefixes = (SELECT prefixes FROM revisions WHERE link_id = %d) WHERE link_id = %d`, bait.ID, lookalike.ID))
+	f.sql.Run(fmt.Sprintf(`UPDATE revisions SET prefixes = (SELECT prefixes FROM revisions WHERE link_id = %d) WHERE link_id = %d`, bait.ID, lookalike.ID))
 
 	id := f.open(bait, link.CauseReport)
 	d := f.dossier(id)
@@ -56,7 +56,7 @@ func TestACaseLeadsToItsCampaign(t *testing.T) {
 		Links: review.Count{N: 2}, Conduct: postgres.Conduct{Restricted: 1, Outcomes: map[link.Outcome]int{"disabled": 1}},
 	}, d.Record)
 
-	f.exec(fmt.Sprintf(`UPDATE link_origins SET at = now() - interval '2 hours' WHERE link_id = %d`, lookalike.ID))
+	f.sql.Run(fmt.Sprintf(`UPDATE link_origins SET at = now() - interval '2 hours' WHERE link_id = %d`, lookalike.ID))
 	require.NoError(t, f.db.PruneOrigins(t.Context(), 3*time.Hour))
 	assert.Equal(t, 1, f.dossier(id).Related.SameAddress.N)
 	require.NoError(t, f.db.PruneOrigins(t.Context(), time.Hour))

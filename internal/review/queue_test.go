@@ -9,11 +9,12 @@ import (
 
 	"linkward/internal/evidence"
 	"linkward/internal/link"
+	"linkward/internal/testenv"
 )
 
 // addReports gives the open case of each link that matches the condition so many reports of weight 1.
 func (f *fixture) addReports(condition string, category evidence.Category, reports int) {
-	f.exec(fmt.Sprintf(`
+	f.sql.Run(fmt.Sprintf(`
 		INSERT INTO reports (case_id, link_id, category, details, weight, revision, trusted)
 		SELECT id, link_id, '%s', '', 1, 1, false FROM cases, generate_series(1, %d)
 		WHERE closed_at IS NULL AND %s`, category, reports, condition))
@@ -49,7 +50,7 @@ func TestTheQueueIsOrderedByLikelyHarm(t *testing.T) {
 		}
 		id := f.open(l, c.cause)
 		f.addReports(fmt.Sprint("id = ", id), c.category, c.reports)
-		f.exec(fmt.Sprintf(`UPDATE cases SET opened_at = now() - interval '%d hours' WHERE id = %d;
+		f.sql.Run(fmt.Sprintf(`UPDATE cases SET opened_at = now() - interval '%d hours' WHERE id = %d;
 			INSERT INTO click_counts (link_id, clicks, rate, last_clicked_at) VALUES (%d, 0, %d, now() + interval '1 hour')`, c.hours, id, l.ID, c.rate))
 	}
 
@@ -71,7 +72,7 @@ func TestPagesHoldEachCaseOnceAsTimePasses(t *testing.T) {
 		opened = append(opened, f.open(f.link(f.owner, fmt.Sprint("code", i), "https://shop.example/"), link.CauseVerdict))
 	}
 	// Some tie, some rise with age, and some fall as their clicks fade.
-	f.exec(`UPDATE cases SET opened_at = now() - interval '1 hour';
+	f.sql.Run(`UPDATE cases SET opened_at = now() - interval '1 hour';
 		INSERT INTO click_counts (link_id, clicks, rate) SELECT id, 0, 500 FROM links WHERE id % 2 = 0`)
 	for cursor := ""; ; {
 		items, next, err := f.Queue(t.Context(), f.moderator, cursor, 2)
@@ -88,7 +89,7 @@ func TestPagesHoldEachCaseOnceAsTimePasses(t *testing.T) {
 
 	for _, cursor := range []string{"7", "not a cursor", "f_______________________________", "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"} {
 		_, _, err := f.Queue(t.Context(), f.moderator, cursor, 2)
-		requireProblem(t, err, "invalid_cursor")
+		testenv.RequireProblem(t, err, "invalid_cursor")
 	}
 }
 
@@ -102,11 +103,11 @@ func BenchmarkReview(b *testing.B) {
 		}
 		f.insert(links...)
 	}
-	f.exec(`INSERT INTO cases (link_id, causes, opened_at) SELECT id, '{report}', now() FROM links;
+	f.sql.Run(`INSERT INTO cases (link_id, causes, opened_at) SELECT id, '{report}', now() FROM links;
 		INSERT INTO click_counts (link_id, clicks, rate) SELECT id, id, id % 100 FROM links;
 		INSERT INTO link_origins (link_id, network) SELECT id, '192.0.2.1/32' FROM links`)
 	f.addReports("true", evidence.Phishing, 1)
-	f.exec(`ANALYZE`)
+	f.sql.Run(`ANALYZE`)
 
 	b.Run("queue", func(b *testing.B) {
 		for b.Loop() {

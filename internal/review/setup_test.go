@@ -3,7 +3,6 @@ package review_test
 import (
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/audit"
@@ -12,7 +11,6 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/moderation"
 	"linkward/internal/postgres"
-	"linkward/internal/problem"
 	"linkward/internal/review"
 	"linkward/internal/testenv"
 )
@@ -25,21 +23,16 @@ type fixture struct {
 	*review.Service
 	t                                            testing.TB
 	db                                           *postgres.DB
-	conn                                         *pgx.Conn
+	sql                                          testenv.SQL
 	owner, stranger, moderator, colleague, admin identity.Account
 }
 
 func setup(t testing.TB) *fixture {
 	t.Helper()
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close(t.Context()) })
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
 
-	f := &fixture{Service: review.NewService(db), t: t, db: db, conn: conn}
+	f := &fixture{Service: review.NewService(db), t: t, db: db, sql: sql}
 	f.owner, f.stranger = f.account("owner", identity.Member), f.account("stranger", identity.Member)
 	f.moderator, f.colleague = f.account("mod", identity.Moderator), f.account("colleague", identity.Moderator)
 	f.admin = f.account("admin", identity.Admin)
@@ -49,12 +42,6 @@ func setup(t testing.TB) *fixture {
 func (f *fixture) inTx(work func(*postgres.Tx) error) {
 	f.t.Helper()
 	require.NoError(f.t, f.db.InTx(f.t.Context(), work))
-}
-
-func (f *fixture) exec(statements string) {
-	f.t.Helper()
-	_, err := f.conn.Exec(f.t.Context(), statements)
-	require.NoError(f.t, err)
 }
 
 func (f *fixture) account(name string, role identity.Role) (a identity.Account) {
@@ -112,11 +99,4 @@ func (f *fixture) dossier(caseID int64) review.Dossier {
 	d, err := f.Case(f.t.Context(), f.moderator, caseID)
 	require.NoError(f.t, err)
 	return d
-}
-
-func requireProblem(t *testing.T, err error, code string) {
-	t.Helper()
-	var refusal *problem.Error
-	require.ErrorAs(t, err, &refusal)
-	require.Equal(t, code, refusal.Code)
 }

@@ -16,6 +16,7 @@ import (
 	"linkward/internal/moderation"
 	"linkward/internal/problem"
 	"linkward/internal/review"
+	"linkward/internal/testenv"
 )
 
 func (f *fixture) reported() (*link.Link, int64) {
@@ -38,14 +39,14 @@ func TestAClaimStandsUntilItLapsesOrIsReleased(t *testing.T) {
 	require.NoError(t, err)
 	assert.WithinDuration(t, time.Now().Add(15*time.Minute), *first.ClaimedUntil, time.Minute)
 	_, err = f.Claim(ctx, f.colleague, id)
-	requireProblem(t, err, "case_claimed")
+	testenv.RequireProblem(t, err, "case_claimed")
 	_, err = f.Release(ctx, f.colleague, id)
-	requireProblem(t, err, "case_claimed")
+	testenv.RequireProblem(t, err, "case_claimed")
 	renewed, err := f.Claim(ctx, f.moderator, id)
 	require.NoError(t, err)
 	assert.True(t, renewed.ClaimedUntil.After(*first.ClaimedUntil))
 
-	f.exec(`UPDATE cases SET claimed_until = now()`)
+	f.sql.Run(`UPDATE cases SET claimed_until = now()`)
 	assert.Zero(t, f.dossier(id).Case.ClaimedBy)
 	taken, err := f.Claim(ctx, f.colleague, id)
 	require.NoError(t, err)
@@ -77,9 +78,9 @@ func TestNotesOutlastTheirCase(t *testing.T) {
 	f, ctx := setup(t), t.Context()
 	l, first := f.reported()
 	_, err := f.AddNote(ctx, f.moderator, first, " ")
-	requireProblem(t, err, "text_required")
+	testenv.RequireProblem(t, err, "text_required")
 	_, err = f.AddNote(ctx, f.moderator, first, strings.Repeat("a", problem.MaxMessageBytes+1))
-	requireProblem(t, err, "text_too_long")
+	testenv.RequireProblem(t, err, "text_too_long")
 	_, err = f.AddNote(ctx, f.moderator, first, "Asked ann@example.com.\n")
 	require.NoError(t, err)
 	_, err = f.Dismiss(ctx, f.moderator, first, because)
@@ -94,9 +95,9 @@ func TestNotesOutlastTheirCase(t *testing.T) {
 	assert.NotContains(t, fmt.Sprint(d.History), "ann@")
 
 	_, err = f.Dismiss(ctx, f.moderator, first, because)
-	requireProblem(t, err, "case_closed")
+	testenv.RequireProblem(t, err, "case_closed")
 	_, err = f.Claim(ctx, f.moderator, first)
-	requireProblem(t, err, "case_closed")
+	testenv.RequireProblem(t, err, "case_closed")
 }
 
 func TestDismissal(t *testing.T) {
@@ -105,21 +106,21 @@ func TestDismissal(t *testing.T) {
 	promo := moderation.Target{Code: l.Code}
 	f.change(l, f.moderator, disable)
 	_, err := f.DismissLink(ctx, f.moderator, promo, because)
-	requireProblem(t, err, "no_open_case")
+	testenv.RequireProblem(t, err, "no_open_case")
 
 	id := f.open(l, link.CauseReport)
 	_, err = f.Dismiss(ctx, f.moderator, id, moderation.Decision{})
-	requireProblem(t, err, "text_required")
+	testenv.RequireProblem(t, err, "text_required")
 	_, err = f.Dismiss(ctx, f.moderator, id, moderation.Decision{Reason: "Fine.", Revision: 2})
-	requireProblem(t, err, "revision_changed")
+	testenv.RequireProblem(t, err, "revision_changed")
 
-	f.exec(`INSERT INTO appeals (link_id, restriction_id, account_id, message, created_at)
+	f.sql.Run(`INSERT INTO appeals (link_id, restriction_id, account_id, message, created_at)
 		SELECT link_id, r.id, l.owner_id, 'It is my shop.', now() FROM restrictions r JOIN links l ON l.id = link_id`)
 	_, err = f.Dismiss(ctx, f.moderator, id, because)
-	requireProblem(t, err, "appeal_open")
+	testenv.RequireProblem(t, err, "appeal_open")
 	assert.Equal(t, "It is my shop.", f.dossier(id).Appeals[0].Message)
 
-	f.exec(`UPDATE appeals SET decided_at = now(), granted = false`)
+	f.sql.Run(`UPDATE appeals SET decided_at = now(), granted = false`)
 	dismissed, err := f.DismissLink(ctx, f.moderator, promo, moderation.Decision{Reason: "Already stopped.", Revision: 1})
 	require.NoError(t, err)
 	assert.Equal(t, link.Disabled, dismissed.StatusAt(time.Now()))
@@ -145,5 +146,5 @@ func TestOnlyStaffReview(t *testing.T) {
 		assert.True(t, problem.Is(err, problem.Forbidden), err)
 	}
 	_, err := f.Case(ctx, f.moderator, id+1)
-	requireProblem(t, err, "case_not_found")
+	testenv.RequireProblem(t, err, "case_not_found")
 }

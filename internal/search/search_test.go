@@ -3,7 +3,6 @@ package search_test
 import (
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -24,9 +23,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 func setup(t *testing.T, links ...[]string) (db *postgres.DB, owner identity.Account, url string) {
 	t.Helper()
 	url = testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db = testenv.Open(t, url)
 	require.NoError(t, db.InTx(t.Context(), func(tx *postgres.Tx) (err error) {
 		owner, err = tx.InsertAccount(t.Context(), identity.Account{Email: "owner@mail.example", Role: identity.Member, Trust: identity.New})
 		require.NoError(t, err)
@@ -90,10 +87,8 @@ func TestOneBoxFindsCodesDomainsAndOwners(t *testing.T) {
 func TestAnOwnersSearchReachesPastTheLinksThatAreReadInOrder(t *testing.T) {
 	t.Parallel()
 	db, owner, url := setup(t, []string{"old", "https://shop.example/Needle?off=50%25"}, []string{"other", "https://shop.example/off=5025"})
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	defer conn.Close(t.Context())
-	_, err = conn.Exec(t.Context(), `
+	conn := testenv.Connect(t, url)
+	_, err := conn.Exec(t.Context(), `
 		INSERT INTO links (id, owner_id, created_at, updated_at, domain_id, revision, variant, is_alias, code, status, title, tags)
 			SELECT n, (SELECT min(id) FROM accounts), now(), now(), 1, 1, 0, false, n, 'active', '', '{}' FROM generate_series(100, 5200) n`)
 	require.NoError(t, err)

@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -37,7 +36,7 @@ const (
 type fixture struct {
 	*selfwatch.Watcher
 	t       *testing.T
-	conn    *pgx.Conn
+	sql     testenv.SQL
 	library *lists.Library
 }
 
@@ -45,19 +44,14 @@ type fixture struct {
 func setup(t *testing.T) *fixture {
 	t.Helper()
 	address := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), address)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	conn, err := pgx.Connect(t.Context(), address)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close(t.Context()) })
+	db, sql := testenv.Open(t, address), testenv.Connect(t, address)
 	require.NoError(t, db.InTx(t.Context(), func(tx *postgres.Tx) error {
 		_, err := tx.InsertAccount(t.Context(), identity.Account{Email: "admin@example.com", Role: identity.Admin, Trust: identity.New})
 		return err
 	}))
 
 	library := lists.NewLibrary(db, []string{feed})
-	f := &fixture{t: t, conn: conn, library: library, Watcher: &selfwatch.Watcher{
+	f := &fixture{t: t, sql: sql, library: library, Watcher: &selfwatch.Watcher{
 		DB: db, Checks: []safety.Check{lists.Check{Name: feed, Shelf: library}}, Lists: library,
 		BaseURL: &url.URL{Scheme: "https", Host: "go.example:8443"}, Log: testenv.Logger(t),
 	}}
@@ -102,66 +96,57 @@ func (f *fixture) run() {
 	require.NoError(f.t, f.Run(f.t.Context()))
 }
 
-func (f *fixture) column(query string) []string {
-	f.t.Helper()
-	rows, err := f.conn.Query(f.t.Context(), query)
-	require.NoError(f.t, err)
-	values, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	require.NoError(f.t, err)
-	return values
-}
-
 func TestAListedShortURLOpensACaseOncePerListing(t *testing.T) {
 	f := setup(t)
 	f.run()
 	f.publish("http://go.example/aaa", "https://go.example/later", "https://other.example/bbb")
-	assert.Equal(t, []string{"1"}, f.column(waiting), "only the link that an entry may name is looked up again")
+	assert.Equal(t, []string{"1"}, f.sql.Column(waiting), "only the link that an entry may name is looked up again")
 	f.run()
 	f.run()
-	assert.Equal(t, []string{"aaa"}, f.column(listedCodes))
+	assert.Equal(t, []string{"aaa"}, f.sql.Column(listedCodes))
 
 	f.create(link.DefaultDomainID, "later")
 	f.run()
-	assert.Equal(t, []string{"aaa", "later"}, f.column(caseCodes))
-	assert.Empty(t, f.column(`SELECT source FROM restrictions`))
+	assert.Equal(t, []string{"aaa", "later"}, f.sql.Column(caseCodes))
+	assert.Empty(t, f.sql.Column(`SELECT source FROM restrictions`))
 
 	f.publish("https://go.example/later")
 	f.run()
 	f.publish("https://go.example/later", "go.example/aaa")
 	f.run()
-	assert.Equal(t, []string{"aaa", "later", "aaa"}, f.column(listedCodes))
-	assert.Empty(t, f.column(listedHosts))
-	assert.Empty(t, f.column(waiting))
+	assert.Equal(t, []string{"aaa", "later", "aaa"}, f.sql.Column(listedCodes))
+	assert.Empty(t, f.sql.Column(listedHosts))
+	assert.Empty(t, f.sql.Column(waiting))
 }
 
 func TestAListedDomainAlertsTheAdminsOncePerListing(t *testing.T) {
 	f := setup(t)
-	f.column(`INSERT INTO domains (host) VALUES ('s.brand.example') RETURNING host`)
+	f.sql.Column(`INSERT INTO domains (host) VALUES ('s.brand.example') RETURNING host`)
 	f.create(2, "ccc")
 	f.publish("go.example", "brand.example", "s.brand.example/ccc")
 	f.run()
 	f.run()
-	assert.Equal(t, []string{"https://go.example:8443/", "https://s.brand.example/"}, f.column(listedHosts))
-	assert.Equal(t, []string{"admin@example.com", "admin@example.com"}, f.column(mailed))
-	assert.Equal(t, []string{"ccc"}, f.column(caseCodes), "a domain's entry opens no case")
+	assert.Equal(t, []string{"https://go.example:8443/", "https://s.brand.example/"}, f.sql.Column(listedHosts))
+	assert.Equal(t, []string{"admin@example.com", "admin@example.com"}, f.sql.Column(mailed))
+	assert.Equal(t, []string{"ccc"}, f.sql.Column(caseCodes), "a domain's entry opens no case")
 
 	f.publish()
 	f.run()
 	f.publish("https://go.example/")
 	f.run()
-	assert.Len(t, f.column(listedHosts), 3)
+	assert.Len(t, f.sql.Column(listedHosts), 3)
 }
 
 func TestShortURLsAreHashedAgainUnderANewBaseURL(t *testing.T) {
 	f := setup(t)
 	f.publish("new.example/aaa")
 	f.run()
-	assert.Empty(t, f.column(caseCodes))
+	assert.Empty(t, f.sql.Column(caseCodes))
 	f.BaseURL.Host = "new.example"
 	f.run()
 	f.publish("new.example/aaa", "new.example/bbb")
 	f.run()
-	assert.Equal(t, []string{"aaa", "bbb"}, f.column(caseCodes))
+	assert.Equal(t, []string{"aaa", "bbb"}, f.sql.Column(caseCodes))
 }
 
 func TestSafeBrowsingIsAskedOnlyToConfirmAPrefix(t *testing.T) {
@@ -184,11 +169,11 @@ func TestSafeBrowsingIsAskedOnlyToConfirmAPrefix(t *testing.T) {
 	f.matchChanges()
 	google.Fail(fakegoogle.Status(http.StatusServiceUnavailable))
 	require.ErrorContains(t, f.Run(t.Context()), evidence.SourceSafeBrowsing)
-	assert.Empty(t, f.column(caseCodes))
+	assert.Empty(t, f.sql.Column(caseCodes))
 
 	google.Recover()
 	restart()
 	f.run()
-	assert.Equal(t, []string{"aaa"}, f.column(caseCodes))
-	assert.Empty(t, f.column(waiting))
+	assert.Equal(t, []string{"aaa"}, f.sql.Column(caseCodes))
+	assert.Empty(t, f.sql.Column(waiting))
 }

@@ -26,9 +26,7 @@ func process(t *testing.T, url string, space link.CodeSpace) *Service {
 	require.NoError(t, err)
 	destinations, err := destination.NewRules("https://go.example", destination.Internal{})
 	require.NoError(t, err)
-	db, err := postgres.Open(t.Context(), url+"&pool_max_conns=1")
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := testenv.Open(t, url+"&pool_max_conns=1")
 	counter := NewCounter(db, space)
 	counter.searchFor = time.Hour
 	return NewService(Options{DB: db, Policies: policies, Destinations: destinations, Counter: counter})

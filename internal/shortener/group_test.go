@@ -5,7 +5,6 @@ import (
 	"net/netip"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -20,12 +19,7 @@ import (
 func TestAGroupSharesATransactionAndABadDraftFailsAlone(t *testing.T) {
 	t.Parallel()
 	ctx, url := t.Context(), testenv.DatabaseURL(t)
-	db, err := postgres.Open(ctx, url)
-	require.NoError(t, err)
-	defer db.Close()
-	conn, err := pgx.Connect(ctx, url)
-	require.NoError(t, err)
-	defer func() { assert.NoError(t, conn.Close(ctx)) }()
+	db, conn := testenv.Open(t, url), testenv.Connect(t, url)
 	policies, err := policy.NewSource("")
 	require.NoError(t, err)
 	destinations, err := destination.NewRules("https://go.example", destination.Internal{})

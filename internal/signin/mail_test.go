@@ -10,13 +10,14 @@ import (
 
 	"linkward/internal/identity"
 	"linkward/internal/signin"
+	"linkward/internal/testenv"
 )
 
 // takeMail returns the token in the only mail that waits, which must have the given address and subject.
 func (f *fixture) takeMail(heading string) string {
 	f.t.Helper()
-	require.Equal(f.t, []string{heading}, f.column(`SELECT recipient || ': ' || subject FROM outbox`))
-	return f.tokenIn(f.column(`DELETE FROM outbox RETURNING body`)[0])
+	require.Equal(f.t, []string{heading}, f.sql.Column(`SELECT recipient || ': ' || subject FROM outbox`))
+	return f.tokenIn(f.sql.Column(`DELETE FROM outbox RETURNING body`)[0])
 }
 
 func TestAForgottenPassword(t *testing.T) {
@@ -27,22 +28,22 @@ func TestAForgottenPassword(t *testing.T) {
 		require.NoError(t, f.Forgot(t.Context(), email, home))
 		require.GreaterOrEqual(t, time.Since(start), 250*time.Millisecond, "both are held to one pace")
 	}
-	require.Equal(t, []string{"true"}, f.column(`SELECT (expires_at <= now() + interval '1 hour')::text FROM password_tokens`))
+	require.Equal(t, []string{"true"}, f.sql.Column(`SELECT (expires_at <= now() + interval '1 hour')::text FROM password_tokens`))
 	require.Equal(t, owner, f.who(f.setPassword(f.takeMail("owner@example.com: Reset your password at Sho"), phrase)))
 
 	f.Mail = false
-	requireProblem(t, f.Forgot(t.Context(), owner.Email, home), "mail_off")
+	testenv.RequireProblem(t, f.Forgot(t.Context(), owner.Email, home), "mail_off")
 }
 
 func TestAnInvitation(t *testing.T) {
 	f := setup(t)
 	admin, moderator := f.add("admin@example.com", identity.Admin), f.add("mod@example.com", identity.Moderator)
 	_, err := f.Invite(t.Context(), moderator, "new@example.com", identity.Member, identity.New)
-	requireProblem(t, err, "admin_only")
+	testenv.RequireProblem(t, err, "admin_only")
 	_, err = f.Invite(t.Context(), admin, "new@example.com", "owner", identity.New)
-	requireProblem(t, err, "unknown_role")
+	testenv.RequireProblem(t, err, "unknown_role")
 	_, err = f.Invite(t.Context(), admin, moderator.Email, identity.Member, identity.New)
-	requireProblem(t, err, "email_taken")
+	testenv.RequireProblem(t, err, "email_taken")
 
 	sent, err := f.Invite(t.Context(), admin, "New@example.com", identity.Moderator, identity.Trusted)
 	require.NoError(t, err)
@@ -56,7 +57,7 @@ func TestAnInvitation(t *testing.T) {
 	f.Mail = false
 	_, err = f.Invite(t.Context(), admin, "second@example.com", identity.Member, identity.New)
 	require.NoError(t, err)
-	require.Empty(t, f.column(`SELECT subject FROM outbox`))
+	require.Empty(t, f.sql.Column(`SELECT subject FROM outbox`))
 }
 
 func TestSigningUp(t *testing.T) {
@@ -64,20 +65,20 @@ func TestSigningUp(t *testing.T) {
 	require.NoError(t, f.RequestAccount(t.Context(), "new@example.com", home))
 	token := f.takeMail("new@example.com: Confirm your address at Sho")
 	refused := func(code string) {
-		requireProblem(t, f.RequestAccount(t.Context(), "other@example.com", home), code)
+		testenv.RequireProblem(t, f.RequestAccount(t.Context(), "other@example.com", home), code)
 		_, err := f.SetPassword(t.Context(), token, phrase, home)
-		requireProblem(t, err, code)
+		testenv.RequireProblem(t, err, code)
 	}
 	f.SignUp = false
 	refused("sign_up_closed")
 	f.SignUp = true
-	f.exec(`UPDATE deployment SET lockdown_since = now()`)
+	f.sql.Run(`UPDATE deployment SET lockdown_since = now()`)
 	refused("sign_up_paused")
-	require.Empty(t, f.column(`SELECT email FROM accounts`))
+	require.Empty(t, f.sql.Column(`SELECT email FROM accounts`))
 
-	f.exec(`UPDATE deployment SET lockdown_since = NULL`)
+	f.sql.Run(`UPDATE deployment SET lockdown_since = NULL`)
 	require.Equal(t, "new@example.com", f.who(f.setPassword(token, phrase)).Email)
-	require.Equal(t, []string{"member new"}, f.column(`SELECT role || ' ' || trust FROM accounts`))
+	require.Equal(t, []string{"member new"}, f.sql.Column(`SELECT role || ' ' || trust FROM accounts`))
 	require.NoError(t, f.RequestAccount(t.Context(), "new@example.com", home))
 	f.takeMail("new@example.com: Reset your password at Sho")
 }
@@ -94,5 +95,5 @@ func TestMailIsLimited(t *testing.T) {
 	require.NoError(t, requests.Wait())
 	require.ErrorContains(t, f.RequestAccount(t.Context(), "rea.der@example.com", client(99)), "links for this e-mail address")
 	require.ErrorContains(t, f.RequestAccount(t.Context(), "fresh@example.com", home), "from your network")
-	require.Len(t, f.column(`SELECT subject FROM outbox`), signin.MailsPerInboxPerHour)
+	require.Len(t, f.sql.Column(`SELECT subject FROM outbox`), signin.MailsPerInboxPerHour)
 }

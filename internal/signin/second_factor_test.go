@@ -9,6 +9,7 @@ import (
 
 	"linkward/internal/identity"
 	"linkward/internal/signin"
+	"linkward/internal/testenv"
 )
 
 // enrolment has spent the code of the time at.
@@ -53,17 +54,17 @@ func TestEnrolling(t *testing.T) {
 		"invalid_secret": {phrase, "AAAAAAAA", f.code("AAAAAAAA", time.Now())},
 	} {
 		_, _, err := f.Enrol(t.Context(), moderator, typed[0], typed[1], typed[2])
-		requireProblem(t, err, want)
+		testenv.RequireProblem(t, err, want)
 	}
 
 	e := f.enrol(moderator)
 	require.False(t, mustEnrol(e.session))
 	require.Zero(t, f.who(before), "it was let in without a code")
 	_, _, err = f.Enrol(t.Context(), moderator, phrase, offer.Secret, f.code(offer.Secret, time.Now()))
-	requireProblem(t, err, "second_factor_on")
+	testenv.RequireProblem(t, err, "second_factor_on")
 
 	_, err = f.RemoveSecondFactor(t.Context(), moderator, phrase, "")
-	requireProblem(t, err, "wrong_code")
+	testenv.RequireProblem(t, err, "wrong_code")
 	after, err := f.RemoveSecondFactor(t.Context(), moderator, phrase, e.recovery[0])
 	require.NoError(t, err)
 	require.True(t, mustEnrol(after))
@@ -82,11 +83,11 @@ func TestNoCodeWorksTwice(t *testing.T) {
 		require.True(t, half.AwaitsCode)
 		require.Zero(t, f.who(half))
 		_, err := f.Confirm(t.Context(), half.Token, spent)
-		requireProblem(t, err, "wrong_code")
+		testenv.RequireProblem(t, err, "wrong_code")
 		full, err := f.Confirm(t.Context(), half.Token, code)
 		require.NoError(t, err)
 		require.Equal(t, owner, f.who(full))
-		requireProblem(t, f.AwaitsCode(t.Context(), half.Token), "session_over")
+		testenv.RequireProblem(t, f.AwaitsCode(t.Context(), half.Token), "session_over")
 		spent = code
 	}
 	state, err := f.SecondFactor(t.Context(), owner)
@@ -97,7 +98,7 @@ func TestNoCodeWorksTwice(t *testing.T) {
 	require.NoError(t, err)
 	half := f.signIn(owner.Email, phrase)
 	_, err = f.Confirm(t.Context(), half.Token, e.recovery[3])
-	requireProblem(t, err, "wrong_code")
+	testenv.RequireProblem(t, err, "wrong_code")
 	_, err = f.Confirm(t.Context(), half.Token, renewed[0])
 	require.NoError(t, err)
 }
@@ -109,15 +110,15 @@ func TestAResetLeavesTheSecondFactorAndItsLimit(t *testing.T) {
 	half := f.signIn(owner.Email, phrase)
 	for range signin.CodesPerHour {
 		_, err := f.Confirm(t.Context(), half.Token, f.code(e.secret, e.at.Add(time.Hour)))
-		requireProblem(t, err, "wrong_code")
+		testenv.RequireProblem(t, err, "wrong_code")
 	}
 
 	reset := f.setPassword(f.link(owner.Email), otherPhrase)
 	require.True(t, reset.AwaitsCode)
 	require.Zero(t, f.who(reset))
-	requireProblem(t, f.AwaitsCode(t.Context(), half.Token), "session_over")
+	testenv.RequireProblem(t, f.AwaitsCode(t.Context(), half.Token), "session_over")
 	_, err := f.Confirm(t.Context(), reset.Token, e.recovery[0])
-	requireProblem(t, err, "rate_limited")
+	testenv.RequireProblem(t, err, "rate_limited")
 
 	link, err := signin.Reset{Email: owner.Email, BaseURL: f.BaseURL, SecondFactor: true}.Issue(t.Context(), f.DB)
 	require.NoError(t, err)

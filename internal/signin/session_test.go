@@ -12,6 +12,7 @@ import (
 	"linkward/internal/identity"
 	"linkward/internal/problem"
 	"linkward/internal/signin"
+	"linkward/internal/testenv"
 )
 
 func TestALinkSetsAPasswordOnce(t *testing.T) {
@@ -29,7 +30,7 @@ func TestALinkSetsAPasswordOnce(t *testing.T) {
 	require.Equal(t, owner.Email, email)
 	for plain, code := range map[string]string{"ééééééééééé": "password_too_short", strings.Repeat("x", 129): "text_too_long"} {
 		_, err = f.SetPassword(t.Context(), token, plain, home)
-		requireProblem(t, err, code)
+		testenv.RequireProblem(t, err, code)
 	}
 
 	var race errgroup.Group
@@ -40,11 +41,11 @@ func TestALinkSetsAPasswordOnce(t *testing.T) {
 			return err
 		})
 	}
-	requireProblem(t, race.Wait(), "link_spent")
+	testenv.RequireProblem(t, race.Wait(), "link_spent")
 	require.ElementsMatch(t, []identity.Account{owner, {}}, []identity.Account{f.who(sessions[0]), f.who(sessions[1])})
 	require.Zero(t, f.who(first))
 	_, err = f.LinkHolder(t.Context(), spare)
-	requireProblem(t, err, "link_spent")
+	testenv.RequireProblem(t, err, "link_spent")
 	require.Equal(t, owner, f.who(f.signIn(" Owner@Example.com ", otherPhrase)))
 }
 
@@ -52,14 +53,14 @@ func TestSessionsAndLinksExpireAndArePruned(t *testing.T) {
 	f := setup(t)
 	owner, old := f.join("owner@example.com", identity.Member)
 	token := f.link(owner.Email)
-	f.exec(`UPDATE sessions SET expires_at = expires_at - interval '14 days'; UPDATE password_tokens SET expires_at = expires_at - interval '1 day'`)
+	f.sql.Run(`UPDATE sessions SET expires_at = expires_at - interval '14 days'; UPDATE password_tokens SET expires_at = expires_at - interval '1 day'`)
 	require.Zero(t, f.who(old))
 	_, err := f.SetPassword(t.Context(), token, otherPhrase, home)
-	requireProblem(t, err, "link_spent")
+	testenv.RequireProblem(t, err, "link_spent")
 
 	live := f.signIn(owner.Email, phrase)
 	require.NoError(t, f.DB.PruneSessions(t.Context()))
-	require.Equal(t, []string{"session"}, f.column(`SELECT 'session' FROM sessions UNION ALL SELECT 'link' FROM password_tokens`))
+	require.Equal(t, []string{"session"}, f.sql.Column(`SELECT 'session' FROM sessions UNION ALL SELECT 'link' FROM password_tokens`))
 	require.Equal(t, owner, f.who(live))
 }
 
@@ -67,12 +68,12 @@ func TestChangingThePasswordAndSigningOut(t *testing.T) {
 	f := setup(t)
 	owner, first := f.join("owner@example.com", identity.Member)
 	_, err := f.ChangePassword(t.Context(), owner, otherPhrase, otherPhrase)
-	requireProblem(t, err, "wrong_password")
+	testenv.RequireProblem(t, err, "wrong_password")
 	changed, err := f.ChangePassword(t.Context(), owner, phrase, otherPhrase)
 	require.NoError(t, err)
 	require.Zero(t, f.who(first))
 	_, err = f.try(owner.Email, phrase, home)
-	requireProblem(t, err, "wrong_password")
+	testenv.RequireProblem(t, err, "wrong_password")
 
 	phone := f.signIn(owner.Email, otherPhrase)
 	require.NoError(t, f.SignOut(t.Context(), phone.Token))
@@ -93,17 +94,17 @@ func TestSuspensionAndErasureEndSessions(t *testing.T) {
 	require.NoError(t, err)
 	require.Zero(t, f.who(session))
 	_, err = f.try(owner.Email, phrase, home)
-	requireProblem(t, err, "account_suspended")
+	testenv.RequireProblem(t, err, "account_suspended")
 	_, err = f.try(owner.Email, otherPhrase, home)
-	requireProblem(t, err, "wrong_password")
+	testenv.RequireProblem(t, err, "wrong_password")
 	require.NoError(t, f.Forgot(t.Context(), owner.Email, home))
-	require.Empty(t, f.column(`SELECT subject FROM outbox`))
+	require.Empty(t, f.sql.Column(`SELECT subject FROM outbox`))
 
 	_, err = f.accounts.Reinstate(t.Context(), admin, owner.ID, "A mistake.")
 	require.NoError(t, err)
 	require.Zero(t, f.who(session))
 	_, err = f.LinkHolder(t.Context(), token)
-	requireProblem(t, err, "link_spent")
+	testenv.RequireProblem(t, err, "link_spent")
 
 	f.signIn(owner.Email, phrase)
 	f.link(owner.Email)
@@ -116,7 +117,7 @@ func TestSignInTellsNothingOfWhoExists(t *testing.T) {
 	f.join("owner@example.com", identity.Member)
 	f.add("no-password@example.com", identity.Member)
 	_, want := f.try("owner@example.com", otherPhrase, home)
-	requireProblem(t, want, "wrong_password")
+	testenv.RequireProblem(t, want, "wrong_password")
 	for _, email := range []string{"no-password@example.com", "nobody@example.com"} {
 		_, err := f.try(email, "", home)
 		require.Equal(t, want, err)
@@ -128,7 +129,7 @@ func TestGuessesAreLimited(t *testing.T) {
 	owner, _ := f.join("owner@example.com", identity.Member)
 	for n := range signin.PasswordsPerEmailPerHour {
 		_, err := f.try(owner.Email, otherPhrase, client(n))
-		requireProblem(t, err, "wrong_password")
+		testenv.RequireProblem(t, err, "wrong_password")
 	}
 	_, err := f.try(owner.Email, phrase, client(99))
 	require.ErrorContains(t, err, "passwords for this e-mail address")
@@ -156,7 +157,7 @@ func TestAStrangersGuessesDoNotLockOutAKnownBrowser(t *testing.T) {
 		return err
 	}
 	for range signin.PasswordsPerEmailPerHour {
-		requireProblem(t, try(otherPhrase, ""), "wrong_password")
+		testenv.RequireProblem(t, try(otherPhrase, ""), "wrong_password")
 	}
 	for _, mark := range []string{"", "made up", strangers.Mark, outdated.Mark} {
 		require.ErrorContains(t, try(phrase, mark), "passwords for this e-mail address", mark)
@@ -164,7 +165,7 @@ func TestAStrangersGuessesDoNotLockOutAKnownBrowser(t *testing.T) {
 	require.NoError(t, try(phrase, known.Mark))
 
 	for range signin.PasswordsPerEmailPerHour - 1 {
-		requireProblem(t, try(otherPhrase, known.Mark), "wrong_password")
+		testenv.RequireProblem(t, try(otherPhrase, known.Mark), "wrong_password")
 	}
 	require.ErrorContains(t, try(phrase, known.Mark), "passwords for this e-mail address", "a stolen mark buys few guesses")
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/pquerna/otp/totp"
 	"github.com/stretchr/testify/require"
 
@@ -16,8 +15,6 @@ import (
 	"linkward/internal/audit"
 	"linkward/internal/identity"
 	"linkward/internal/policy"
-	"linkward/internal/postgres"
-	"linkward/internal/problem"
 	"linkward/internal/ratelimit"
 	"linkward/internal/signin"
 	"linkward/internal/testenv"
@@ -39,7 +36,7 @@ type fixture struct {
 	*signin.Service
 	accounts *account.Service
 	t        *testing.T
-	sql      *pgx.Conn
+	sql      testenv.SQL
 }
 
 // setup has mail and sign-up on, and a policy that requires a second factor of staff.
@@ -47,12 +44,7 @@ func setup(t *testing.T) *fixture {
 	t.Helper()
 	t.Parallel()
 	url, dir := testenv.DatabaseURL(t), t.TempDir()
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	sql, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = sql.Close(t.Context()) })
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "signin.yaml"), []byte("staff_need_second_factor: true"), 0o600))
 	policies, err := policy.NewSource(dir)
 	require.NoError(t, err)
@@ -116,7 +108,7 @@ func (f *fixture) who(session signin.Session) identity.Account {
 	f.t.Helper()
 	holder, _, err := f.Identify(f.t.Context(), session.Token)
 	if err != nil {
-		requireProblem(f.t, err, "session_over")
+		testenv.RequireProblem(f.t, err, "session_over")
 	}
 	return holder
 }
@@ -128,36 +120,14 @@ func (f *fixture) code(secret string, at time.Time) string {
 	return code
 }
 
-func (f *fixture) column(query string) []string {
-	f.t.Helper()
-	rows, err := f.sql.Query(f.t.Context(), query)
-	require.NoError(f.t, err)
-	values, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	require.NoError(f.t, err)
-	return values
-}
-
-func (f *fixture) exec(statements string) {
-	f.t.Helper()
-	_, err := f.sql.Exec(f.t.Context(), statements)
-	require.NoError(f.t, err)
-}
-
 // record returns the audit log's events about credentials.
 func (f *fixture) record() []string {
 	f.t.Helper()
-	return f.column(`SELECT actor_kind || ' ' || action FROM audit_events WHERE action NOT IN ('account.created', 'key.issued') ORDER BY id`)
+	return f.sql.Column(`SELECT actor_kind || ' ' || action FROM audit_events WHERE action NOT IN ('account.created', 'key.issued') ORDER BY id`)
 }
 
 // stored returns all that the tables of sign-in hold.
 func (f *fixture) stored() string {
 	f.t.Helper()
-	return f.column(`SELECT concat((SELECT json_agg(s) FROM sessions s), (SELECT json_agg(p) FROM password_tokens p), (SELECT json_agg(c) FROM credentials c))`)[0]
-}
-
-func requireProblem(t *testing.T, err error, code string) {
-	t.Helper()
-	var refusal *problem.Error
-	require.ErrorAs(t, err, &refusal)
-	require.Equal(t, code, refusal.Code, refusal.Detail)
+	return f.sql.Column(`SELECT concat((SELECT json_agg(s) FROM sessions s), (SELECT json_agg(p) FROM password_tokens p), (SELECT json_agg(c) FROM credentials c))`)[0]
 }

@@ -30,9 +30,7 @@ type fixture struct {
 func setUp(t testing.TB) fixture {
 	t.Helper()
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := testenv.Open(t, url)
 	sql, err := pgxpool.New(t.Context(), url)
 	require.NoError(t, err)
 	t.Cleanup(sql.Close)

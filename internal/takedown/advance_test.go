@@ -11,6 +11,7 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/postgres"
 	"linkward/internal/takedown"
+	"linkward/internal/testenv"
 )
 
 var badDomain = takedown.Request{Domain: "bad.example"}
@@ -33,7 +34,7 @@ func TestLargeTakedownStartsWithTheMostVisitedAndGoesOnInTheWorkers(t *testing.T
 	assert.Equal(t, postgres.TakedownDone, finished.State)
 	assert.Equal(t, 7, finished.Done)
 	assert.Equal(t, []string{"bad1", "bad2", "bad3", "bad4", "bad5", "bad6"}, f.disabled())
-	assert.Equal(t, 7, f.count("restrictions"))
+	assert.Equal(t, 7, f.sql.Count("restrictions"))
 
 	assert.Equal(t, postgres.TakedownUndoing, f.undo(started.ID).State)
 	undone := f.resume(started.ID)
@@ -48,15 +49,15 @@ func TestTakedownSurvivesAFailureAtEachStage(t *testing.T) {
 			f := setup(t)
 			f.Shrink(2, 10)
 			f.campaign(5)
-			f.exec(`ALTER TABLE takedowns ADD CONSTRAINT crash CHECK (` + condition + `)`)
+			f.sql.Run(`ALTER TABLE takedowns ADD CONSTRAINT crash CHECK (` + condition + `)`)
 			_, _, err := f.Start(t.Context(), f.moderator, phishing(badDomain))
 			require.ErrorContains(t, err, "crash")
 			require.ErrorContains(t, f.Resume(t.Context()), "crash")
 
-			f.exec(`ALTER TABLE takedowns DROP CONSTRAINT crash`)
+			f.sql.Run(`ALTER TABLE takedowns DROP CONSTRAINT crash`)
 			assert.Equal(t, 5, f.resume(1).Done)
 			assert.Len(t, f.disabled(), 5)
-			assert.Equal(t, 5, f.count("restrictions"))
+			assert.Equal(t, 5, f.sql.Count("restrictions"))
 		})
 	}
 }
@@ -75,7 +76,7 @@ func TestUndoLiftsItsOwnRestrictionsAndNoOthers(t *testing.T) {
 	assert.Equal(t, 5, f.undo(started.ID).Lifted)
 	assert.Equal(t, []string{"bad0", "bad1", "bad2"}, f.disabled())
 	_, err := f.Undo(t.Context(), f.moderator, started.ID, "Again.")
-	requireProblem(t, err, "takedown_already_undone")
+	testenv.RequireProblem(t, err, "takedown_already_undone")
 
 	// As if it had been inherited in a transaction that the undo could not see.
 	f.change(f.add("straggler", "https://bad.example/3"), catch)
@@ -106,5 +107,5 @@ func TestUndoOvertakesARunningTakedown(t *testing.T) {
 	assert.Equal(t, postgres.TakedownUndone, undone.State)
 	assert.Equal(t, undone.Done, undone.Lifted)
 	assert.Empty(t, f.disabled())
-	assert.Zero(t, f.count("takedown_batches"))
+	assert.Zero(t, f.sql.Count("takedown_batches"))
 }

@@ -1,13 +1,11 @@
 package takedown_test
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"linkward/internal/audit"
@@ -16,7 +14,6 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/policy"
 	"linkward/internal/postgres"
-	"linkward/internal/problem"
 	"linkward/internal/takedown"
 	"linkward/internal/testenv"
 )
@@ -27,7 +24,7 @@ type fixture struct {
 	*takedown.Service
 	t                *testing.T
 	db               *postgres.DB
-	sql              *pgx.Conn
+	sql              testenv.SQL
 	owner, moderator identity.Account
 }
 
@@ -38,12 +35,7 @@ func setup(t *testing.T) *fixture {
 	policies, err := policy.NewSource(dir)
 	require.NoError(t, err)
 	url := testenv.DatabaseURL(t)
-	db, err := postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	sql, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, sql.Close(context.WithoutCancel(t.Context()))) })
+	db, sql := testenv.Open(t, url), testenv.Connect(t, url)
 
 	f := &fixture{Service: takedown.NewService(db, policies, "https://sho.example"), t: t, db: db, sql: sql}
 	require.NoError(t, db.InTx(t.Context(), func(tx *postgres.Tx) (err error) {
@@ -77,20 +69,8 @@ func (f *fixture) campaign(size int) (ids []int64) {
 	for i := range size {
 		ids = append(ids, f.add(fmt.Sprint("bad", i), fmt.Sprint("https://bad.example/", i)))
 	}
-	f.exec(`INSERT INTO click_counts (link_id, clicks, rate) SELECT id, id, id FROM links`)
+	f.sql.Run(`INSERT INTO click_counts (link_id, clicks, rate) SELECT id, id, id FROM links`)
 	return ids
-}
-
-func (f *fixture) exec(statement string) {
-	f.t.Helper()
-	_, err := f.sql.Exec(f.t.Context(), statement)
-	require.NoError(f.t, err)
-}
-
-func (f *fixture) count(from string) (rows int) {
-	f.t.Helper()
-	require.NoError(f.t, f.sql.QueryRow(f.t.Context(), `SELECT count(*) FROM `+from).Scan(&rows))
-	return rows
 }
 
 func (f *fixture) change(id int64, apply func(*link.Link, audit.Act)) {
@@ -134,11 +114,4 @@ func (f *fixture) resume(id int64) takedown.Takedown {
 	resumed, err := f.Get(f.t.Context(), f.moderator, id)
 	require.NoError(f.t, err)
 	return resumed
-}
-
-func requireProblem(t *testing.T, err error, code string) {
-	t.Helper()
-	var refusal *problem.Error
-	require.ErrorAs(t, err, &refusal)
-	require.Equal(t, code, refusal.Code)
 }

@@ -12,6 +12,7 @@ import (
 	"linkward/internal/link"
 	"linkward/internal/postgres"
 	"linkward/internal/takedown"
+	"linkward/internal/testenv"
 )
 
 func TestDomainMatchesByLabelAtAnyHop(t *testing.T) {
@@ -24,26 +25,26 @@ func TestDomainMatchesByLabelAtAnyHop(t *testing.T) {
 	f.add("collides", "https://other.example/")
 	f.change(f.add("deleted", "https://xn--bcher-kva.example/d"), (*link.Link).Delete)
 	f.add("expired", "https://xn--bcher-kva.example/e")
-	f.exec(`UPDATE links SET expires_at = now() - interval '1 hour' WHERE code = 'expired'`)
-	f.exec(`UPDATE revisions SET prefixes = (SELECT prefixes FROM revisions WHERE link_id = 1) WHERE url = 'https://other.example/'`)
+	f.sql.Run(`UPDATE links SET expires_at = now() - interval '1 hour' WHERE code = 'expired'`)
+	f.sql.Run(`UPDATE revisions SET prefixes = (SELECT prefixes FROM revisions WHERE link_id = 1) WHERE url = 'https://other.example/'`)
 
-	events := f.count("audit_events")
+	events := f.sql.Count("audit_events")
 	for _, typed := range []string{"bücher.example", " BÜCHER.example. ", "*.bücher.example", "hxxps://bücher[.]example/login?x=1", "xn--bcher-kva.example"} {
 		dry, reach, err := f.DryRun(t.Context(), f.moderator, phishing(takedown.Request{Domain: typed}))
 		require.NoError(t, err, typed)
 		assert.Equal(t, 4, dry.Matched, typed)
 		assert.Len(t, reach.Sample, 4, typed)
 	}
-	assert.Equal(t, events, f.count("audit_events"))
-	assert.Zero(t, f.count("takedowns")+f.count("blocks")+f.count("restrictions"))
+	assert.Equal(t, events, f.sql.Count("audit_events"))
+	assert.Zero(t, f.sql.Count("takedowns")+f.sql.Count("blocks")+f.sql.Count("restrictions"))
 
 	started, reach := f.start(takedown.Request{Domain: "bücher.example"})
 	assert.Equal(t, postgres.TakedownDone, started.State)
 	assert.Equal(t, 4, started.Done)
 	assert.Equal(t, link.Disabled, reach.Sample[0].Recorded)
 	assert.Equal(t, []string{"direct", "below", "midway"}, f.disabled())
-	assert.Equal(t, 4, f.count("restrictions"))
-	assert.Equal(t, 1, f.count("blocks"))
+	assert.Equal(t, 4, f.sql.Count("restrictions"))
+	assert.Equal(t, 1, f.sql.Count("blocks"))
 }
 
 func TestBadRequestsAreRefused(t *testing.T) {
@@ -57,12 +58,12 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	} {
 		for _, request := range requests {
 			_, _, err := f.Start(t.Context(), f.moderator, phishing(request))
-			requireProblem(t, err, code)
+			testenv.RequireProblem(t, err, code)
 		}
 	}
 	_, _, err := f.Start(t.Context(), f.owner, phishing(takedown.Request{Domain: "bad.example"}))
 	require.ErrorContains(t, err, f.owner.RequireStaff().Error())
-	assert.Zero(t, f.count("takedowns"))
+	assert.Zero(t, f.sql.Count("takedowns"))
 
 	f.add("pages", "https://someone.github.io/")
 	f.start(takedown.Request{Domain: "github.io", Override: true})
@@ -86,7 +87,7 @@ func TestAccountTakedownOutlivesItsCallerAndRecordsOnlyAnID(t *testing.T) {
 	f := setup(t)
 	f.Shrink(2, 10)
 	f.campaign(5)
-	f.exec(`UPDATE links SET owner_id = NULL WHERE code = 'bad2'`)
+	f.sql.Run(`UPDATE links SET owner_id = NULL WHERE code = 'bad2'`)
 	gone, hangUp := context.WithCancel(t.Context())
 	hangUp()
 	started, _, err := f.Start(gone, f.moderator, phishing(takedown.Request{AccountEmail: " Owner@Example.com"}))
@@ -95,9 +96,9 @@ func TestAccountTakedownOutlivesItsCallerAndRecordsOnlyAnID(t *testing.T) {
 
 	f.undo(started.ID)
 	for _, action := range []string{"takedown.started", "takedown.undone"} {
-		assert.Equal(t, 1, f.count(`audit_events WHERE takedown_id = 1 AND account_id = 1 AND actor_id = 2 AND action = '`+action+`'`))
+		assert.Equal(t, 1, f.sql.Count(`audit_events WHERE takedown_id = 1 AND account_id = 1 AND actor_id = 2 AND action = '`+action+`'`))
 	}
-	assert.Zero(t, f.count(`audit_events e WHERE e::text ILIKE '%owner@%'`))
+	assert.Zero(t, f.sql.Count(`audit_events e WHERE e::text ILIKE '%owner@%'`))
 }
 
 func TestEvidenceGivesEachLinkOnceAndNoFormula(t *testing.T) {

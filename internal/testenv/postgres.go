@@ -61,7 +61,13 @@ func DatabaseURL(t testing.TB) string {
 // DB opens a migrated database, private to the test.
 func DB(t testing.TB) *postgres.DB {
 	t.Helper()
-	db, err := postgres.Open(t.Context(), DatabaseURL(t))
+	return Open(t, DatabaseURL(t))
+}
+
+// Open returns a pool that lasts as long as the test.
+func Open(t testing.TB, url string) *postgres.DB {
+	t.Helper()
+	db, err := postgres.Open(t.Context(), url)
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
 	return db

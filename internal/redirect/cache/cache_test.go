@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -25,7 +24,7 @@ type rig struct {
 	*Cache
 	t     *testing.T
 	db    *postgres.DB
-	conn  *pgx.Conn
+	sql   testenv.SQL
 	redis *testenv.RedisServer
 	link  *link.Link
 }
@@ -36,12 +35,8 @@ func newRig(t *testing.T) *rig {
 	url := testenv.DatabaseURL(t)
 	r := &rig{t: t, redis: testenv.Redis(t), link: &link.Link{Domain: link.Domain{ID: link.DefaultDomainID}, Code: "abc"}}
 	var err error
-	r.db, err = postgres.Open(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(r.db.Close)
-	r.conn, err = pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, r.conn.Close(context.Background())) })
+	r.db = testenv.Open(t, url)
+	r.sql = testenv.Connect(t, url)
 
 	r.link.Begin(systemAct(), "https://example.com/", link.LaneNew)
 	r.link.Restore(systemAct())
@@ -61,11 +56,6 @@ func systemAct() audit.Act {
 }
 
 func (r *rig) pollOnce() { require.NoError(r.t, r.poll(r.t.Context())) }
-
-func (r *rig) exec(statement string) {
-	_, err := r.conn.Exec(r.t.Context(), statement)
-	require.NoError(r.t, err)
-}
 
 func (r *rig) status() link.Status {
 	target, _, err := r.Find(r.t.Context(), link.DefaultDomainID, "abc", time.Now())
@@ -126,7 +116,7 @@ func TestASlowReaderCannotPutBackARevokedLink(t *testing.T) {
 
 func TestMissesShareALoadUpToABound(t *testing.T) {
 	r := newRig(t)
-	r.exec(`BEGIN; LOCK links`)
+	r.sql.Run(`BEGIN; LOCK links`)
 	first := r.join(t.Context(), r.link.Key(), fromPrimary)
 	assert.Same(t, first, r.join(t.Context(), r.link.Key(), fromPrimary))
 	for i := range maxLoads - 1 {
@@ -135,7 +125,7 @@ func TestMissesShareALoadUpToABound(t *testing.T) {
 	_, _, err := r.Find(t.Context(), 1, "onetoomany", time.Now())
 	require.ErrorIs(t, err, errBusy)
 	r.pollOnce() // the follower is not held up
-	r.exec(`ROLLBACK`)
+	r.sql.Run(`ROLLBACK`)
 }
 
 func TestAFrozenRedisIsLeftAloneUntilItAnswers(t *testing.T) {
@@ -157,7 +147,7 @@ func TestACopyPastItsLifetimeServesOnlyInAnOutage(t *testing.T) {
 	held := r.memory.get(r.link.Key())
 	held.expires = 0
 	r.memory.put(r.link.Key(), held)
-	r.exec(`UPDATE links SET status = 'disabled'`)
+	r.sql.Run(`UPDATE links SET status = 'disabled'`)
 	r.outage.Store(true)
 	assert.Equal(t, link.Active, r.status())
 	r.outage.Store(false)
@@ -168,11 +158,11 @@ func TestAGapInTheLogDropsEveryCopy(t *testing.T) {
 	for name, gap := range map[string]func(*rig){
 		"a cursor older than the log": func(r *rig) {
 			r.floors.cursor.At = r.floors.cursor.At.Add(-postgres.ChangeRetention)
-			r.exec(`DELETE FROM link_changes`)
+			r.sql.Run(`DELETE FROM link_changes`)
 			r.pollOnce()
 		},
 		"too many changes": func(r *rig) {
-			r.exec(`INSERT INTO link_changes (domain_id, code) VALUES (1, 'one'), (1, 'two')`)
+			r.sql.Run(`INSERT INTO link_changes (domain_id, code) VALUES (1, 'one'), (1, 'two')`)
 			changes, err := r.changeLog.Since(r.t.Context(), r.floors.cursor, lookBack, 1)
 			require.NoError(r.t, err)
 			r.apply(changes, r.now())
@@ -182,7 +172,7 @@ func TestAGapInTheLogDropsEveryCopy(t *testing.T) {
 			r := newRig(t)
 			require.Equal(t, link.Active, r.status())
 			r.share()
-			r.exec(`UPDATE links SET status = 'disabled'`)
+			r.sql.Run(`UPDATE links SET status = 'disabled'`)
 			gap(r)
 			assert.Equal(t, link.Disabled, r.status())
 		})
@@ -191,7 +181,7 @@ func TestAGapInTheLogDropsEveryCopy(t *testing.T) {
 
 func TestPruningKeepsRecentChanges(t *testing.T) {
 	r := newRig(t)
-	r.exec(`INSERT INTO link_changes (at, domain_id, code) SELECT now() - interval '3 hours', 1, 'old' FROM generate_series(1, 10001)`)
+	r.sql.Run(`INSERT INTO link_changes (at, domain_id, code) SELECT now() - interval '3 hours', 1, 'old' FROM generate_series(1, 10001)`)
 	require.NoError(t, r.db.PruneChanges(t.Context()))
 	changes, err := r.changeLog.Since(t.Context(), postgres.ChangeCursor{}, 24*time.Hour, 10)
 	require.NoError(t, err)
@@ -223,7 +213,7 @@ func TestAnImportLeavesHotLinksCached(t *testing.T) {
 	held := r.memory.get(r.link.Key())
 	require.True(t, held.found)
 
-	r.exec(`INSERT INTO link_changes (domain_id, code) SELECT 1, 'imported' || n FROM generate_series(1, 60000) n`)
+	r.sql.Run(`INSERT INTO link_changes (domain_id, code) SELECT 1, 'imported' || n FROM generate_series(1, 60000) n`)
 	r.pollOnce()
 	assert.Equal(t, held, r.memory.get(r.link.Key()))
 }

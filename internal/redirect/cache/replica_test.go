@@ -1,12 +1,10 @@
 package cache
 
 import (
-	"context"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -26,7 +24,7 @@ type region struct {
 	*testenv.Replication
 	t     *testing.T
 	db    *postgres.DB
-	conn  *pgx.Conn
+	sql   testenv.SQL
 	redis *testenv.RedisServer
 }
 
@@ -49,11 +47,6 @@ func (g *region) disable(l *link.Link) {
 	require.NoError(g.t, err)
 }
 
-func (g *region) exec(statement string) {
-	_, err := g.conn.Exec(g.t.Context(), statement)
-	require.NoError(g.t, err)
-}
-
 func (g *region) start() *Cache {
 	c, err := New(g.t.Context(), Options{
 		DB: g.db, ReplicaURL: g.ReplicaURL, RedisURL: g.redis.URL, MaxBytes: 1 << 20, MaxStaleness: time.Hour, Log: testenv.Logger(g.t),
@@ -67,12 +60,12 @@ func (g *region) start() *Cache {
 // diverge stops the replica after the statement, then marks the primary's links behind the change log's
 // back. A link's URL then tells which server gave it.
 func (g *region) diverge(statement string) {
-	g.exec(`UPDATE revisions SET url = '` + onBoth + `'`)
+	g.sql.Run(`UPDATE revisions SET url = '` + onBoth + `'`)
 	require.NoError(g.t, g.db.Beat(g.t.Context(), 0))
-	g.exec(statement)
+	g.sql.Run(statement)
 	g.CatchUp()
 	g.Pause()
-	g.exec(`UPDATE revisions SET url = '` + onPrimaryOnly + `'`)
+	g.sql.Run(`UPDATE revisions SET url = '` + onPrimaryOnly + `'`)
 }
 
 // read looks a code up as a visitor's miss does, with the replica taken to be usable.
@@ -94,13 +87,8 @@ func (g *region) read(c *Cache, code string) *Target {
 func TestAStreamingReplica(t *testing.T) {
 	t.Parallel()
 	g := &region{Replication: testenv.Replicate(t), t: t, redis: testenv.Redis(t)}
-	var err error
-	g.db, err = postgres.Open(t.Context(), g.PrimaryURL)
-	require.NoError(t, err)
-	t.Cleanup(g.db.Close)
-	g.conn, err = pgx.Connect(t.Context(), g.PrimaryURL)
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, g.conn.Close(context.Background())) })
+	g.db = testenv.Open(t, g.PrimaryURL)
+	g.sql = testenv.Connect(t, g.PrimaryURL)
 	g.add("calm")
 
 	for _, step := range []struct {
@@ -129,7 +117,7 @@ func paused(g *region) {
 		require.Equal(t, onBoth, g.read(c, code).URL, "%s comes from the replica", code)
 	}
 	var beat time.Time
-	require.NoError(t, g.conn.QueryRow(t.Context(), `SELECT at FROM heartbeat`).Scan(&beat))
+	require.NoError(t, g.sql.QueryRow(t.Context(), `SELECT at FROM heartbeat`).Scan(&beat))
 	require.NotEmpty(t, c.shared.writes)
 	assert.Equal(t, beat, (<-c.shared.writes).value.readAt, "Redis gets the copy's true age")
 
@@ -156,7 +144,7 @@ func farBehind(g *region) {
 	old := g.add("old")
 	g.diverge(`UPDATE heartbeat SET at = at - interval '1 hour'`)
 	g.disable(old)
-	g.exec(`UPDATE link_changes SET at = at - interval '59 minutes'`)
+	g.sql.Run(`UPDATE link_changes SET at = at - interval '59 minutes'`)
 	c := g.start()
 	require.Empty(g.t, c.floors.byKey)
 	assert.Equal(g.t, link.Disabled, g.read(c, "old").Recorded)
