@@ -27,18 +27,24 @@ const (
 		  AND (n.outcome <> 'lapsed' OR c.causes <@ '{verdict,lockdown,appeal}')
 		  AND NOT EXISTS (SELECT FROM appeals a WHERE a.link_id = c.link_id AND a.decided_at IS NULL)`
 
-	// reopenCases takes links that an undo has released. If a takedown was the last word on one, what
-	// its case asked is unanswered again. It comes back on its own, since its group may have another by now.
+	// reopenCases takes links that an undo has released. If a takedown was the last word on one, the case that it
+	// closed lapses, and its causes and reports pass to an open one. A group's is left to openGroupCases.
 	reopenCases = `
-		WITH reopened AS (
-			UPDATE cases c SET closed_at = NULL, closed_by = NULL, outcome = NULL, claimed_by = NULL, claimed_until = NULL, case_group = NULL
+		WITH voided AS (
+			UPDATE cases c SET outcome = 'lapsed'
 			FROM links l
 			WHERE l.id = ANY($1) AND c.link_id = l.id AND c.outcome = 'disabled'
-			  AND (l.status IN ('warned', 'pending') OR l.status = 'active' AND NOT c.causes <@ '{verdict,lockdown,appeal}')
+			  AND (l.status IN ('warned', 'pending') OR l.status IN ('active', 'expired') AND NOT c.causes <@ '{verdict,lockdown,appeal}')
 			  AND EXISTS (SELECT FROM restrictions r WHERE r.link_id = l.id AND r.takedown_id IS NOT NULL AND r.created_at = c.closed_at)
-			  AND NOT EXISTS (SELECT FROM cases later WHERE later.link_id = l.id AND later.id > c.id AND later.outcome IS DISTINCT FROM 'lapsed')
-			RETURNING c.id)
-		UPDATE reports SET outcome = NULL WHERE case_id IN (SELECT id FROM reopened)`
+			  AND NOT EXISTS (SELECT FROM cases later WHERE later.link_id = l.id AND later.id > c.id AND later.outcome <> 'lapsed')
+			RETURNING c.*),
+		opened AS (
+			INSERT INTO cases (link_id, causes, opened_at)
+			SELECT link_id, causes, opened_at FROM voided WHERE case_group IS NULL OR causes <> '{verdict}'` + joinCase + `
+			RETURNING id, link_id)
+		UPDATE reports r SET case_id = opened.id, outcome = NULL
+		FROM voided JOIN opened USING (link_id)
+		WHERE r.case_id = voided.id AND NOT EXISTS (SELECT FROM reports WHERE case_id = opened.id AND reporter = r.reporter)`
 
 	grantAppeals = `
 		UPDATE appeals a SET decided_at = n.decided_at, decided_by = n.decided_by, granted = true, reason = n.reason
