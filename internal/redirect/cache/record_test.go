@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"fmt"
+	"hash/crc32"
 	"strings"
 	"testing"
 	"time"
@@ -46,6 +48,13 @@ func TestARecordGivesBackEachTargetWhole(t *testing.T) {
 	require.NoError(t, err)
 	_, err = generated.match("abc")
 	assert.ErrorIs(t, err, ErrUnknown)
+}
+
+// Releases share a Redis during an upgrade, and one would misread the other's layout.
+func TestANewLayoutTakesANewPrefix(t *testing.T) {
+	packed, err := newRecord(sampleTargets())
+	require.NoError(t, err)
+	assert.Equal(t, "linkward:link:v5:b777ce55", fmt.Sprintf("%s%08x", sharedPrefix, crc32.ChecksumIEEE(datedCopy{record: packed}.encode())))
 }
 
 func TestALinkThatRedirectsFromTheCacheNeedsNoJSON(t *testing.T) {
