@@ -92,7 +92,7 @@ func (t exampleText) example(matches bool) (example, error) {
 func signalNames() []string {
 	return append([]string{
 		evidence.ModelMatch, evidence.ShadowModelMatch,
-		evidence.Listed, evidence.Allowed, evidence.PasswordForm, evidence.ProgramDownload, evidence.Cloaked,
+		evidence.Listed, evidence.Allowed, evidence.TakenDown, evidence.PasswordForm, evidence.ProgramDownload, evidence.Cloaked,
 		evidence.LandingChanged, evidence.ReturnsToUs, evidence.LongChain, evidence.PrivateHop, evidence.Unreachable,
 		evidence.Burst, evidence.CrowdedDomain, evidence.EditedAfterTraffic,
 	}, evidence.HeuristicSignals()...)

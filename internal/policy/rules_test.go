@@ -65,6 +65,19 @@ func TestMistakesInRulesNameFileAndLine(t *testing.T) {
 	assert.ErrorContains(t, err, "rules.yaml:1: the file has no rules")
 }
 
+func TestOnlyWordsThatAFieldNeverHoldsAreMisspelt(t *testing.T) {
+	t.Parallel()
+	for _, condition := range []string{
+		`signal.name != "taken_down"`,
+		`account.role == ""`,
+		`signal.subject == "cloked"`,
+		`([{"name":"acme"}].exists(brand, brand.name == "acme"))`,
+	} {
+		_, err := loadWith(t, "rules.local", strings.Replace(goodRule, `signal.name == "cloaked"`, condition, 1))
+		assert.NoError(t, err, condition)
+	}
+}
+
 func TestRulesReplaceOrExtendAsPeopleSaveThem(t *testing.T) {
 	t.Parallel()
 	builtIn := withLocalRules(t, "").Test().Rules

@@ -7,6 +7,7 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
 
 	"linkward/internal/evidence"
 	"linkward/internal/identity"
@@ -25,7 +26,7 @@ func (spelling) Validate(_ *cel.Env, _ cel.ValidatorConfig, checked *ast.AST, is
 		if field.Kind() != ast.SelectKind {
 			field, other = other, field
 		}
-		if field.Kind() != ast.SelectKind {
+		if field.Kind() != ast.SelectKind || checked.GetType(field.AsSelect().Operand().ID()).Kind() != types.StructKind {
 			continue
 		}
 		name := field.AsSelect().FieldName()
