@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humagin"
@@ -67,7 +68,7 @@ type importView struct {
 	Rejected int          `json:"rejected" doc:"Bad rows."`
 	Rejects  []rejectView `json:"rejects" doc:"The first 1000 bad rows."`
 	// A field, since the answer must also say what went in.
-	RejectsFile string `json:"rejects_file" doc:"The first 2 MiB of bad rows with their causes, as CSV or JSON like the upload. Mend it and import it."`
+	RejectsFile string `json:"rejects_file" doc:"The first 2 MiB of bad rows with their causes, as CSV or JSON like the upload. Mend it and import it. Empty if the upload is not UTF-8."`
 }
 
 type rejectView struct {
@@ -98,7 +99,11 @@ func (s *server) importLinks(ctx context.Context, who caller, in *importInput) (
 		}
 	}
 	done, err := s.Transfers.Upload(ctx, shortener.Caller(who), &upload{exchange: c}, zone, options)
-	view.Imported, view.Present, view.Rejected, view.RejectsFile = done.Imported, done.Present, done.Rejected, done.BadRows.Text
+	view.Imported, view.Present, view.Rejected = done.Imported, done.Present, done.Rejected
+	// JSON would replace other bytes, and the damaged rows would then import as good ones.
+	if utf8.ValidString(done.BadRows.Text) {
+		view.RejectsFile = done.BadRows.Text
+	}
 	return &reply[importView]{view}, err
 }
 

@@ -38,6 +38,10 @@ func TestAnUploadsBadRowsComeBackAsAFileToMend(t *testing.T) {
 		assert.Equal(t, importView{Imported: 1, Rejects: []rejectView{}}, upload(strings.ReplaceAll(left, "ftp:", "https:")), left)
 	}
 
+	latin := upload("code,url\nlatin,https://example.com/caf\xe9\n")
+	assert.Equal(t, 1, latin.Rejected)
+	assert.Empty(t, latin.RejectsFile, "JSON cannot carry its bytes")
+
 	many := upload("code,url\n" + strings.Repeat("bad3,ftp://example.com/"+strings.Repeat("x", 2000)+"\n", 1500))
 	assert.Equal(t, 1500, many.Rejected)
 	assert.InDelta(t, 2<<20, len(many.RejectsFile), 16<<10)
