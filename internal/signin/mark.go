@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"linkward/internal/ratelimit"
 )
@@ -23,13 +24,14 @@ func markFor(passwordHash string) string {
 
 // guessesAt returns the bucket that a try at an address's password draws on. The browsers that have
 // signed in before have one of their own, so that a stranger's guesses cannot lock the holder out.
-func (s *Service) guessesAt(ctx context.Context, email, mark string) (ratelimit.Bucket, error) {
+func (s *Service) guessesAt(ctx context.Context, email string, marks []string) (ratelimit.Bucket, error) {
 	guesses := emailPasswords(email)
-	if mark == "" {
+	if len(marks) == 0 {
 		return guesses, nil
 	}
 	accountID, credentials, err := s.DB.CredentialsByEmail(ctx, email)
-	if hmac.Equal([]byte(mark), []byte(markFor(credentials.PasswordHash))) && credentials.PasswordHash != "" {
+	want := []byte(markFor(credentials.PasswordHash))
+	if slices.ContainsFunc(marks, func(mark string) bool { return hmac.Equal([]byte(mark), want) }) && credentials.PasswordHash != "" {
 		guesses.Key = fmt.Sprint("known-passwords:", accountID)
 	}
 	return guesses, err

@@ -30,8 +30,8 @@ type Session struct {
 type Attempt struct {
 	Email, Password string
 	From            netip.Addr
-	// Mark is that of the browser's last Session, if it had one.
-	Mark string
+	// Marks are those of the browser's earlier sessions, with any account.
+	Marks []string
 }
 
 func (h *holder) startSession(ctx context.Context, awaitsCode bool) (Session, error) {
@@ -59,7 +59,7 @@ func (s *Service) SignIn(ctx context.Context, attempt Attempt) (session Session,
 	if err != nil {
 		return Session{}, err
 	}
-	guesses, err := s.guessesAt(ctx, email, attempt.Mark)
+	guesses, err := s.guessesAt(ctx, email, attempt.Marks)
 	if err != nil {
 		return Session{}, err
 	}

@@ -151,18 +151,18 @@ func TestAStrangersGuessesDoNotLockOutAKnownBrowser(t *testing.T) {
 	known := f.setPassword(f.link(owner.Email), phrase)
 	_, strangers := f.join("stranger@example.com", identity.Member)
 	clients := 0
-	try := func(plain, mark string) error {
+	try := func(plain string, marks ...string) error {
 		clients++
-		_, err := f.SignIn(t.Context(), signin.Attempt{Email: owner.Email, Password: plain, From: client(clients), Mark: mark})
+		_, err := f.SignIn(t.Context(), signin.Attempt{Email: owner.Email, Password: plain, From: client(clients), Marks: marks})
 		return err
 	}
 	for range signin.PasswordsPerEmailPerHour {
-		testenv.RequireProblem(t, try(otherPhrase, ""), "wrong_password")
+		testenv.RequireProblem(t, try(otherPhrase), "wrong_password")
 	}
 	for _, mark := range []string{"", "made up", strangers.Mark, outdated.Mark} {
 		require.ErrorContains(t, try(phrase, mark), "passwords for this e-mail address", mark)
 	}
-	require.NoError(t, try(phrase, known.Mark))
+	require.NoError(t, try(phrase, strangers.Mark, known.Mark))
 
 	for range signin.PasswordsPerEmailPerHour - 1 {
 		testenv.RequireProblem(t, try(otherPhrase, known.Mark), "wrong_password")

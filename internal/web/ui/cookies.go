@@ -3,6 +3,7 @@ package ui
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,9 @@ const (
 	zoneCookie    = "linkward_zone"
 	markCookie    = "linkward_known"
 	noticeCookie  = "linkward_notice"
+
+	markSeparator = '.'
+	maxMarks      = 5
 
 	noticeLifetime = time.Minute
 	expired        = -time.Second
@@ -33,12 +37,15 @@ func (r *Request) StartSession(token string, lifetime time.Duration) {
 // EndSession has the browser forget its session.
 func (r *Request) EndSession() { r.setCookie(sessionCookie, "", expired) }
 
-// Mark returns what shows that the browser has signed in before, if it has.
-func (r *Request) Mark() string { return r.cookie(markCookie) }
+// Marks returns what shows that the browser has signed in before, the latest first.
+func (r *Request) Marks() []string {
+	return strings.FieldsFunc(r.cookie(markCookie), func(c rune) bool { return c == markSeparator })
+}
 
-// KeepMark gives the browser a mark that outlasts its session.
+// KeepMark gives the browser a mark that outlasts its session, beside those of its other accounts.
 func (r *Request) KeepMark(mark string, lifetime time.Duration) {
-	r.setCookie(markCookie, mark, lifetime)
+	marks := append([]string{mark}, slices.DeleteFunc(r.Marks(), func(kept string) bool { return kept == mark })...)
+	r.setCookie(markCookie, strings.Join(marks[:min(len(marks), maxMarks)], string(markSeparator)), lifetime)
 }
 
 // Zone returns the browser's time zone at sign-in, or else UTC.

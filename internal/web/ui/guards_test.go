@@ -37,6 +37,10 @@ func guardedSite(t *testing.T, baseURL string) http.Handler {
 		r.StartSession("token", time.Hour)
 		return r.Redirect(r.Value("next"), "Welcome.")
 	})
+	site.Post("/app/mark", ui.Anyone, func(r *ui.Request) error {
+		r.KeepMark(r.Value("mark"), time.Hour)
+		return r.Redirect("", "")
+	})
 	site.Get("/app/private", ui.SignedIn, func(r *ui.Request) error { return r.Redirect("/app/inside", "") })
 	site.Get("/app/broken", ui.Anyone, func(*ui.Request) error { panic("a secret cause") })
 	return engine
@@ -72,6 +76,14 @@ func TestCookiesAreGuarded(t *testing.T) {
 		"linkward_session=token":          "/app/sign-in?next=%2Fapp%2Fprivate",
 	} {
 		assert.Equal(t, want, ask(t, secure, http.MethodGet, "/app/private", "", "Cookie", cookie).Header().Get("Location"), cookie)
+	}
+}
+
+func TestABrowserKeepsItsLatestMarks(t *testing.T) {
+	site := guardedSite(t, "http://sho.example")
+	for held, want := range map[string]string{"": "new", "a.new.b": "new.a.b", "a.b.c.d.e": "new.a.b.c.d"} {
+		answer := ask(t, site, http.MethodPost, "/app/mark", "mark=new", "Cookie", "linkward_known="+held)
+		assert.Equal(t, "linkward_known="+want+"; Path=/app; Max-Age=3600; HttpOnly; SameSite=Lax", answer.Header().Get("Set-Cookie"))
 	}
 }
 
