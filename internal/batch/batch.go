@@ -4,6 +4,7 @@ package batch
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -103,6 +104,8 @@ func (b *Batcher[In, Out]) drain(ctx context.Context) {
 		if b.options.Pace != nil {
 			b.options.Pace()
 		}
+		// On a busy machine, callers that are ready to run join this batch. On an idle one, none is, and no time is lost.
+		runtime.Gosched()
 		if calls := b.take(); len(calls) > 0 {
 			b.run(ctx, calls)
 		}
