@@ -47,22 +47,14 @@ func (s *Service) Upload(ctx context.Context, by shortener.Caller, body io.Reade
 	if err != nil {
 		return Uploaded{}, err
 	}
-	pass := func(options Options) (Uploaded, error) {
-		file, err := linkfile.NewReader(io.NewSectionReader(spool, 0, size), zone)
+	open := func() (*linkfile.Reader, error) { return linkfile.NewReader(io.NewSectionReader(spool, 0, size), zone) }
+	actor := audit.ActorOf(by.Account)
+	if !options.DryRun {
+		file, err := open()
 		if err != nil {
 			return Uploaded{}, err
 		}
-		writer := newBadRowsWriter(file)
-		options.Rejected = writer.before(options.Rejected)
-		summary, err := s.newRun(audit.ActorOf(by.Account), by, options).readAll(ctx, file)
-		if err != nil {
-			return Uploaded{Summary: summary}, err
-		}
-		badRows, err := writer.finish()
-		return Uploaded{Summary: summary, BadRows: badRows}, err
-	}
-	if !options.DryRun {
-		count, err := pass(Options{Domain: options.Domain, DryRun: true})
+		count, err := s.newRun(actor, by, Options{Domain: options.Domain, DryRun: true}).readAll(ctx, file)
 		if err != nil {
 			return Uploaded{}, err
 		}
@@ -70,7 +62,19 @@ func (s *Service) Upload(ctx context.Context, by shortener.Caller, body io.Reade
 			return Uploaded{}, err
 		}
 	}
-	return pass(options)
+
+	file, err := open()
+	if err != nil {
+		return Uploaded{}, err
+	}
+	writer := newBadRowsWriter(file)
+	options.Rejected = writer.before(options.Rejected)
+	summary, err := s.newRun(actor, by, options).readAll(ctx, file)
+	if err != nil {
+		return Uploaded{Summary: summary}, err
+	}
+	badRows, err := writer.finish()
+	return Uploaded{Summary: summary, BadRows: badRows}, err
 }
 
 func (s *Service) beginUpload(accountID int64) error {
