@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -19,7 +20,7 @@ func Connect(t testing.TB, url string) SQL {
 	t.Helper()
 	conn, err := pgx.Connect(t.Context(), url)
 	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close(context.Background()) }) // a test may have stopped the server
+	t.Cleanup(func() { assert.NoError(t, conn.Close(context.Background())) })
 	return SQL{conn, t}
 }
 
