@@ -5,7 +5,6 @@ import (
 	"os"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/pressly/goose/v3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -57,10 +56,7 @@ func (d database) ask(query string) (answer string) {
 // tables returns every table's rows as text.
 func (d database) tables() map[string]string {
 	d.t.Helper()
-	rows, err := d.sql.Query(d.t.Context(), `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'goose_db_version'`)
-	require.NoError(d.t, err)
-	names, err := pgx.CollectRows(rows, pgx.RowTo[string])
-	require.NoError(d.t, err)
+	names := d.sql.Column(`SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'goose_db_version'`)
 	tables := map[string]string{}
 	for _, name := range names {
 		tables[name] = d.ask(`SELECT string_agg(t::text, E'\n' ORDER BY t::text) FROM ` + name + ` t`)

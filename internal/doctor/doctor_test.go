@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -33,14 +32,6 @@ func report(t *testing.T, checks ...Check) string {
 	return text.String()
 }
 
-func connect(t *testing.T, url string) *pgx.Conn {
-	t.Helper()
-	conn, err := pgx.Connect(t.Context(), url)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = conn.Close(t.Context()) })
-	return conn
-}
-
 func TestAFindingIsOneLine(t *testing.T) {
 	t.Parallel()
 	assert.Equal(t, "FAIL  a: b c [2J. Mend.", Finding{Failure, "a", "b\n\tc\x1b[2J.", "Mend."}.String())
@@ -50,18 +41,15 @@ func TestPendingMigrationsAreLeftPending(t *testing.T) {
 	t.Parallel()
 	url := testenv.EmptyDatabaseURL(t)
 	assert.Contains(t, report(t, Postgres(server, url, time.Now, Records)), "FAIL  schema: has pending migrations")
-	var tables int
-	require.NoError(t, connect(t, url).QueryRow(t.Context(), `SELECT count(*) FROM pg_tables WHERE schemaname = 'public'`).Scan(&tables))
-	assert.Zero(t, tables)
+	assert.Zero(t, testenv.Connect(t, url).Count(`pg_tables WHERE schemaname = 'public'`))
 }
 
 func TestWhatWorkersRecorded(t *testing.T) {
 	t.Parallel()
 	ctx, url := t.Context(), testenv.DatabaseURL(t)
-	conn := connect(t, url)
+	conn := testenv.Connect(t, url)
 	after := func(statement string) string {
-		_, err := conn.Exec(ctx, statement)
-		require.NoError(t, err)
+		conn.Run(statement)
 		return report(t, Postgres(server, url, time.Now, Records))
 	}
 	assert.Contains(t, after(`SELECT`), "ok    schema: is up to date.\nFAIL  workers: no worker has ever run")

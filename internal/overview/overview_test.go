@@ -40,7 +40,7 @@ func TestFiguresComeFromWhatWorkersStored(t *testing.T) {
 	} {
 		require.NoError(t, db.SaveFeedState(ctx, state))
 	}
-	_, err = conn.Exec(ctx, `
+	conn.Run(`
 		INSERT INTO safebrowsing_lists (name, checksum, confirmed_at, due_at, failures) VALUES
 			('a', 'x', now(), now(), 0), ('b', 'x', now() - interval '3 hours', now(), 0), ('c', NULL, 'epoch', now(), 2);
 		INSERT INTO jobs VALUES ('any', now(), now());
@@ -50,7 +50,6 @@ func TestFiguresComeFromWhatWorkersStored(t *testing.T) {
 		INSERT INTO cases (link_id, causes, closed_at) VALUES (1, '{report}', NULL), (2, '{report}', now());
 		INSERT INTO visit_slots VALUES (1, now(), 9, 0, 0, 2, 5), (1, now() - interval '25 hours', 9, 0, 0, 70, 70);
 		INSERT INTO visit_inbox (start, facet, link_ids, counts) VALUES (now(), 'blocked', '{1,2}', '{10,20}'), (now(), 'click', '{1}', '{400}')`)
-	require.NoError(t, err)
 
 	f, err = service.Read(ctx)
 	require.NoError(t, err)

@@ -1,7 +1,6 @@
 package redirect_test
 
 import (
-	"context"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"github.com/gin-gonic/gin"
-	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -55,28 +53,13 @@ type world struct {
 func newWorld(t testing.TB) *world {
 	t.Helper()
 	w := &world{t: t, databaseURL: testenv.DatabaseURL(t), redis: testenv.Redis(t)}
-	w.db = w.open(w.databaseURL)
+	w.db = testenv.Open(w.t, w.databaseURL)
 	return w
 }
 
-func (w *world) open(url string) *postgres.DB {
-	db, err := postgres.Open(w.t.Context(), url)
-	require.NoError(w.t, err)
-	w.t.Cleanup(db.Close)
-	return db
-}
+func (w *world) connect() testenv.SQL { return testenv.Connect(w.t, w.databaseURL) }
 
-func (w *world) connect() *pgx.Conn {
-	conn, err := pgx.Connect(w.t.Context(), w.databaseURL)
-	require.NoError(w.t, err)
-	w.t.Cleanup(func() { assert.NoError(w.t, conn.Close(context.Background())) })
-	return conn
-}
-
-func (w *world) exec(statement string) {
-	_, err := w.connect().Exec(w.t.Context(), statement)
-	require.NoError(w.t, err)
-}
+func (w *world) exec(statement string) { w.connect().Run(statement) }
 
 type change func(*link.Link)
 
@@ -146,7 +129,7 @@ type process struct {
 func (w *world) start() *process { return w.startAt(w.databaseURL, time.Hour) }
 
 func (w *world) startAt(databaseURL string, maxStaleness time.Duration) *process {
-	db, log := w.open(databaseURL), testenv.Logger(w.t)
+	db, log := testenv.Open(w.t, databaseURL), testenv.Logger(w.t)
 	clicks := click.NewCounter(w.redis.Client(), click.Geography{}, log)
 	rechecks := recheck.NewRequester(db, log)
 	rules, err := destination.NewRules(site, destination.Internal{})

@@ -88,10 +88,9 @@ func TestAnOwnersSearchReachesPastTheLinksThatAreReadInOrder(t *testing.T) {
 	t.Parallel()
 	db, owner, url := setup(t, []string{"old", "https://shop.example/Needle?off=50%25"}, []string{"other", "https://shop.example/off=5025"})
 	conn := testenv.Connect(t, url)
-	_, err := conn.Exec(t.Context(), `
+	conn.Run(`
 		INSERT INTO links (id, owner_id, created_at, updated_at, domain_id, revision, variant, is_alias, code, status, title, tags)
 			SELECT n, (SELECT min(id) FROM accounts), now(), now(), 1, 1, 0, false, n, 'active', '', '{}' FROM generate_series(100, 5200) n`)
-	require.NoError(t, err)
 
 	find := func(filter postgres.LinkFilter) []string {
 		links, err := db.SearchLinks(t.Context(), owner.ID, filter, postgres.LinkPosition{}, 10)
@@ -118,7 +117,5 @@ func TestAnOwnersSearchReachesPastTheLinksThatAreReadInOrder(t *testing.T) {
 	assert.Empty(t, find(postgres.LinkFilter{Text: "needle", Status: link.Disabled}))
 
 	change(func(l *link.Link) { l.Delete(act) })
-	var indexed int
-	require.NoError(t, conn.QueryRow(t.Context(), `SELECT count(*) FROM link_words`).Scan(&indexed))
-	assert.Zero(t, indexed, "once it is deleted")
+	assert.Zero(t, conn.Count("link_words"), "once it is deleted")
 }

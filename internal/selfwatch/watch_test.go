@@ -121,7 +121,7 @@ func TestAListedShortURLOpensACaseOncePerListing(t *testing.T) {
 
 func TestAListedDomainAlertsTheAdminsOncePerListing(t *testing.T) {
 	f := setup(t)
-	f.sql.Column(`INSERT INTO domains (host) VALUES ('s.brand.example') RETURNING host`)
+	f.sql.Run(`INSERT INTO domains (host) VALUES ('s.brand.example')`)
 	f.create(2, "ccc")
 	f.publish("go.example", "brand.example", "s.brand.example/ccc")
 	f.run()

@@ -35,8 +35,7 @@ func TestAGroupSharesATransactionAndABadDraftFailsAlone(t *testing.T) {
 		require.NoError(t, err)
 	}
 	drafts[4].Title = "refused"
-	_, err = conn.Exec(ctx, `ALTER TABLE links ADD CONSTRAINT picky CHECK (title <> 'refused')`)
-	require.NoError(t, err)
+	conn.Run(`ALTER TABLE links ADD CONSTRAINT picky CHECK (title <> 'refused')`)
 
 	var transactions []string
 	for i, result := range append(s.storeGroup(ctx, drafts[:3]), s.storeGroup(ctx, drafts[3:])...) {
@@ -55,9 +54,7 @@ func TestAGroupSharesATransactionAndABadDraftFailsAlone(t *testing.T) {
 		transactions = append(transactions, transaction)
 	}
 	assert.Equal(t, transactions[0], transactions[2])
-	var links int
-	require.NoError(t, conn.QueryRow(ctx, `SELECT count(*) FROM links`).Scan(&links))
-	assert.Equal(t, 5, links)
+	assert.Equal(t, 5, conn.Count("links"))
 }
 
 func TestAFullDomainFailsOnlyTheDraftsThatItHasNoCodeFor(t *testing.T) {
